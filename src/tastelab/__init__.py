@@ -1,0 +1,1 @@
+"""A recommender-systems class activity and its autograder."""

@@ -1,0 +1,38 @@
+"""What grading one submission gives."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+
+class Member(Struct, frozen=True):
+    """One line of the notebook's group cell, as typed. Any part may be empty."""
+
+    name: str = ""
+    id: str = ""
+    email: str = ""
+
+
+class QuestionResult(Struct):
+    name: str
+    score: float
+    max_score: float
+    state: Literal["right", "wrong", "crashed", "not started"]
+    feedback: str  # Plain text for the student; its indentation matters.
+    mistakes: list[str] = []  # Titles of the known mistakes that the results match.
+
+
+class Result(Struct):
+    status: Literal["graded", "unreadable", "error"]
+    reason: str = ""  # Why there is no score, and what to do about it.
+    file: str = ""  # The file that was graded, within the upload.
+    section: str = ""  # Empty if the notebook does not say.
+    members: list[Member] = []
+    questions: list[QuestionResult] = []
+    answers: dict[str, str] = {}  # By prompt number; unanswered prompts are absent.
+    notes: list[str] = []  # For the student: what was skipped or repaired.
+    flags: list[str] = []  # For staff: why a person should look.
+
+    @property
+    def total(self) -> float:
+        return round(sum(question.score for question in self.questions), 4)
