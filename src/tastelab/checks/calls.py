@@ -1,0 +1,195 @@
+"""Calls one of a student's functions, and reports what happened as plain data."""
+
+import contextlib
+import dis
+import inspect
+import io
+import linecache
+import os
+import pdb
+import signal
+import sys
+import threading
+import time
+import traceback
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from types import CodeType, FunctionType
+from typing import Any
+
+import numpy as np
+
+from .values import plain
+
+MAX_TEXT = 400
+_NOWHERE = open(os.devnull, "w", encoding="utf-8", errors="ignore")  # noqa: SIM115
+_IDLE = {"RESUME", "NOP", "POP_TOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE"}
+
+
+@dataclass
+class Outcome:
+    value: Any = None  # A float or nested lists of floats; None if there are none.
+    kind: str = ""  # The type of what came back.
+    error: str = ""  # The exception's type, or "timeout" or "died".
+    message: str = ""
+    file: str = ""
+    line: int = 0
+    code: str = ""
+    printed: str = ""
+    changed: list[int] = field(default_factory=list)  # Positions of altered arguments.
+    equals_anything: bool = False
+    seconds: float = 0.0  # CPU time.
+    slept: float = 0.0  # Known only to a supervisor.
+
+
+@dataclass
+class Survey:
+    """What can be told of an answer without calling it."""
+
+    state: str  # "missing", "stub", "broken" or "written"
+    problem: str = ""
+    reads: list[str] = field(default_factory=list)  # The globals that it may use.
+
+
+class TimeUp(BaseException):
+    """Not an Exception, so that a student's `except Exception` lets it through."""
+
+
+class Sink(io.StringIO):
+    """Keeps only the start of what is printed."""
+
+    def write(self, text: str) -> int:
+        if self.tell() < MAX_TEXT:
+            super().write(text[:MAX_TEXT])
+        elif sys.stdout is self:
+            sys.stdout = _NOWHERE  # Far quicker than this method, so a flood costs little time.
+        return len(text)
+
+
+def survey(env: dict[str, Any], name: str) -> Survey:
+    if name not in env:
+        return Survey("missing")
+    answer = env[name]
+    if isinstance(answer, dict):
+        return Survey("stub" if all(value is ... for value in answer.values()) else "written")
+    function = inspect.unwrap(answer)
+    if not isinstance(function, FunctionType):
+        return Survey("written")
+    if all(
+        step.opname in _IDLE and (step.argval is None or step.argval is ...)
+        for step in dis.get_instructions(function)
+        if step.opname != "RESUME"
+    ):
+        return Survey("stub")
+    reads: set[str] = set()
+    queue = [function.__code__]
+    for code in queue:
+        queue += [constant for constant in code.co_consts if isinstance(constant, CodeType)]
+        for used in set(code.co_names) - reads:
+            reads.add(used)
+            helper = function.__globals__.get(used)
+            if isinstance(helper, FunctionType) and helper.__globals__ is function.__globals__:
+                queue.append(helper.__code__)
+    return Survey("written", reads=sorted(reads))
+
+
+def call(
+    env: dict[str, Any], name: str, args: list[Any], overrides: dict[str, Any], seconds: float
+) -> Outcome:
+    """Call `name` on copies of `args`, with some of its globals replaced for the duration."""
+    answer, given = env[name], [_fresh(arg) for arg in args]
+    home = getattr(inspect.unwrap(answer), "__globals__", env)
+    outcome, printed, start = Outcome(), Sink(), time.thread_time()
+    try:
+        with _replaced(home, overrides), _quiet(printed), _alarm(seconds):
+            value = answer(*given) if callable(answer) else _look_up(answer, given)
+            outcome.kind = type(value).__name__
+            with contextlib.suppress(TypeError, ValueError):
+                outcome.value = plain(value)
+            if not hasattr(value, "__len__"):
+                outcome.equals_anything = (value == object()) is True
+    except BaseException as error:
+        stopped = isinstance(error, TimeUp | KeyboardInterrupt)
+        outcome.error = "timeout" if stopped else type(error).__name__
+        outcome.message = str(error)[:MAX_TEXT]
+        for frame, line in traceback.walk_tb(error.__traceback__):
+            if frame.f_globals is home:
+                outcome.file, outcome.line = frame.f_code.co_filename, line or 0
+        outcome.code = linecache.getline(outcome.file, outcome.line).strip()[:MAX_TEXT]
+    outcome.seconds = time.thread_time() - start
+    outcome.printed = printed.getvalue()[:MAX_TEXT]
+    outcome.changed = [index for index, pair in enumerate(zip(args, given)) if _altered(*pair)]
+    return outcome
+
+
+def _look_up(table: Any, keys: list[list[str]]) -> list[float]:
+    """The findings are a dict, not a function. A blank becomes NaN."""
+    if not isinstance(table, dict):
+        raise TypeError(f"this name now holds a {type(table).__name__}; run its cell again")
+    return [np.nan if table.get(key, ...) is ... else float(table[key]) for key in keys[0]]
+
+
+def _fresh(arg: Any) -> Any:
+    if isinstance(arg, str):  # A function that the test hands over, as source text.
+        return eval(arg, {"np": np})
+    if isinstance(arg, list):
+        return [row[:] if isinstance(row, list) else row for row in arg]
+    return arg.copy() if isinstance(arg, np.ndarray) else arg
+
+
+def _altered(before: Any, after: Any) -> bool:
+    if isinstance(before, np.ndarray):
+        return not np.array_equal(before, after)
+    try:
+        return isinstance(before, list) and before != after
+    except ValueError:  # Rows were swapped for arrays, which do not compare.
+        return True
+
+
+@contextlib.contextmanager
+def _replaced(names: dict[str, Any], overrides: dict[str, Any]) -> Iterator[None]:
+    saved = {name: names[name] for name in overrides if name in names}
+    names.update(overrides)
+    try:
+        yield
+    finally:
+        for name in overrides:
+            names.pop(name, None)
+        names.update(saved)
+
+
+@contextlib.contextmanager
+def _quiet(printed: Sink) -> Iterator[None]:
+    """Leftover prints, breakpoints and warning settings make no difference to a check."""
+
+    def carry_on(*args: Any, **kwargs: Any) -> None:
+        pass
+
+    with (
+        _replaced(vars(sys), {"stdout": printed, "stderr": Sink(), "breakpointhook": carry_on}),
+        _replaced(vars(pdb), {"set_trace": carry_on}),
+        warnings.catch_warnings(),
+        np.errstate(all="ignore"),
+    ):
+        warnings.simplefilter("ignore")
+        yield
+
+
+@contextlib.contextmanager
+def _alarm(seconds: float) -> Iterator[None]:
+    """Stop a call after so much CPU time. On Windows the student presses the stop button."""
+    if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+
+    def ring(*args: Any) -> None:
+        raise TimeUp
+
+    previous = signal.signal(signal.SIGPROF, ring)
+    signal.setitimer(signal.ITIMER_PROF, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.signal(signal.SIGPROF, previous)

@@ -1,0 +1,65 @@
+"""The data in a test file, and what it means for a result to agree with it."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from .calls import Outcome
+from .values import as_array, decode, same
+
+
+@dataclass
+class Example:
+    args: list[Any]
+    expected: Any
+    shown: bool = False  # Small enough to print, and not secret.
+    edge: bool = False  # Exercises a special rule, such as an empty row.
+    cpu: float = 0  # A limit in seconds on this one call.
+    # What each known mistake gives, by title, where that differs. None is a crash or NaN.
+    mistakes: dict[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def load(cls, data: dict[str, Any]) -> "Example":
+        return cls(**{**data, "args": decode(data["args"])})
+
+
+@dataclass
+class Function:
+    params: list[str]
+    parts: list[str]  # The names of the results, for a function that returns several.
+    mistakes: dict[str, str]  # Why each known mistake matters, by title.
+
+    def agrees(self, outcome: Outcome, expected: Any, only: list[int] | None = None) -> bool:
+        """`only` limits the comparison to some of the parts."""
+        got = outcome.value
+        if expected is None:
+            return self._breaks_down(outcome)
+        if not self.parts:
+            return same(got, expected)
+        return (
+            isinstance(got, list)
+            and len(got) == len(expected)
+            and all(same(got[part], expected[part]) for part in only or range(len(expected)))
+        )
+
+    def _breaks_down(self, outcome: Outcome) -> bool:
+        """A crash in the arithmetic, or NaN. A typo or a hang is no known mistake."""
+        if outcome.error:
+            return outcome.error in ("ZeroDivisionError", "ValueError", "IndexError", "LinAlgError")
+        value = outcome.value
+        arrays = map(as_array, value if self.parts and isinstance(value, list) else [value])
+        return any(array is not None and not np.isfinite(array).all() for array in arrays)
+
+
+@dataclass
+class Case:
+    function: str
+    rule: str
+    hidden: bool
+    examples: list[Example]
+    only: list[int] | None = None
+
+    @classmethod
+    def load(cls, data: dict[str, Any]) -> "Case":
+        return cls(**{**data, "examples": [Example.load(item) for item in data["examples"]]})

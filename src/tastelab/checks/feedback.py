@@ -1,0 +1,162 @@
+"""The words that a student reads."""
+
+import builtins
+import textwrap
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from .calls import Outcome
+from .cases import Case, Example, Function
+from .values import as_array, same
+
+State = Literal["right", "wrong", "crashed", "not started"]
+
+
+@dataclass
+class Verdict:
+    function: str
+    rule: str
+    hidden: bool
+    state: State
+    message: str = ""
+    mistake: str = ""
+    changed: str = ""  # The names of arguments that the function altered.
+
+
+def summarise(verdicts: list[Verdict]) -> tuple[State, str]:
+    """The state of one question, and its feedback."""
+    blocks = []
+    for name in dict.fromkeys(verdict.function for verdict in verdicts):
+        own = [verdict for verdict in verdicts if verdict.function == name]
+        lines = [verdict.message for verdict in own if verdict.message and not verdict.hidden]
+        hidden = [verdict for verdict in own if verdict.hidden]
+        failed = [verdict for verdict in hidden if verdict.state != "right"]
+        if not lines:
+            lines = [f"{name} passes the public examples." if failed else f"{name} is right."]
+        if any(verdict.message for verdict in failed):
+            lines += ["", f"It fails {len(failed)} of {len(hidden)} hidden cases:"]
+            lines += [f"  - {verdict.message}" for verdict in failed]
+        if changed := next((verdict.changed for verdict in own if verdict.changed), ""):
+            lines.append(
+                f"It changes its argument {changed}, which spoils the caller's data. "
+                "That costs no marks, but work on a copy."
+            )
+        blocks.append("\n".join(lines))
+    # The first fault decides. Failing that, anything unwritten does.
+    rank = {"wrong": 0, "crashed": 0, "not started": 1, "right": 2}
+    worst = min(verdicts, key=lambda verdict: rank[verdict.state])
+    gap = "\n\n" if any("\n" in block for block in blocks) else "\n"
+    return worst.state, gap.join(blocks)
+
+
+def not_started(name: str, defined: bool) -> str:
+    if defined:
+        return f"{name} is not started. Replace each ... in its cell, then run that cell again."
+    return f"{name} is not started: nothing has that name yet. Run the cell that defines it."
+
+
+def public_failure(function: Function, case: Case, example: Example, outcome: Outcome) -> str:
+    name = case.function
+    if example.shown:
+        on = f"on this input:\n\n{_call(name, function, example)}"
+    else:
+        on = "on data from your service, though it is right on the small examples."
+    if outcome.error:
+        text = f"{name} {_crash(outcome, secret=False)}\n\nThat happened {on}"
+    elif function.agrees(outcome, example.expected):
+        return (
+            f"{name} is right but too slow: one call on your service's matrix took over "
+            f"{example.cpu * 1000:.0f} ms of CPU time. Work out each user's mean only once."
+        )
+    elif example.shown:
+        text = f"{name} is wrong {on}\n\n{_difference(function, outcome, example.expected)}"
+    else:
+        text = f"{name} is wrong {on} Does it assume a size, or that its arrays hold floats?"
+    if outcome.printed.strip():
+        text += f"\n\nIt printed:\n{_indent(outcome.printed.rstrip())}"
+    return text
+
+
+def hidden_failure(case: Case, outcome: Outcome) -> str:
+    """Nothing here may carry text of the student's choosing, which could spell out the inputs."""
+    return f"{case.rule} ({_crash(outcome, secret=True)})" if outcome.error else case.rule
+
+
+def _crash(outcome: Outcome, secret: bool) -> str:
+    cell = outcome.file if outcome.file.startswith("cell ") else "its cell"
+    place = f" at line {outcome.line} of {cell}" if outcome.code else ""
+    code = f":\n\n{_indent(outcome.code)}" if outcome.code and not secret else ""
+    if outcome.error == "timeout":
+        return f"ran too long, and was stopped{place}{code}"
+    if outcome.error == "died":
+        return "ended the Python process, or used up its memory"
+    if secret:
+        known = hasattr(builtins, outcome.error) or outcome.error == "LinAlgError"
+        return f"{outcome.error if known else 'an error'}{place}"
+    return f"crashed{place}{code}\n\n{outcome.error}: {outcome.message}".rstrip(": ")
+
+
+def _call(name: str, function: Function, example: Example) -> str:
+    """A call that can be pasted into a cell."""
+    args = (_hang(f"{param}=", _source(arg)) for param, arg in zip(function.params, example.args))
+    return _indent(f"{name}(\n" + _indent(",\n".join(args)) + ",\n)")
+
+
+def _source(arg: Any) -> str:
+    if isinstance(arg, np.ndarray):
+        return _hang("np.array(", _source(arg.tolist())) + ")"
+    if isinstance(arg, list) and isinstance(arg[0], list):
+        return _hang("[", ",\n".join(map(str, arg))) + "]"
+    return str(arg)
+
+
+def _difference(function: Function, outcome: Outcome, expected: Any) -> str:
+    got, label = outcome.value, ""
+    if got is None:
+        what = "None. Is a `return` missing?" if outcome.kind == "NoneType" else f"a {outcome.kind}"
+        extra = " that holds more than numbers" if outcome.kind in ("list", "tuple") else ""
+        wanted = f"({', '.join(function.parts)})" if function.parts else _numbers(expected)
+        return _pair(what + extra, wanted)
+    if function.parts:
+        if not isinstance(got, list) or len(got) != len(expected):
+            count = len(got) if outcome.kind in ("list", "tuple") else 1
+            return _pair(
+                f"{count} of them", f"{len(expected)} results: {', '.join(function.parts)}"
+            )
+        part = next(n for n in range(len(expected)) if not same(got[n], expected[n]))
+        got, expected, label = got[part], expected[part], f"In {function.parts[part]}:\n"
+    array = as_array(got)
+    if array is None:
+        return label + _pair("lists of unequal length", _numbers(expected))
+    if array.shape != np.shape(expected):
+        return label + _pair(
+            *(f"{_shape(value)}\n{_numbers(value)}" for value in (array, expected))
+        )
+    return label + _pair(_numbers(array), _numbers(expected))
+
+
+def _shape(value: Any) -> str:
+    return f"shape {np.shape(value)}" if np.ndim(value) else "one number"
+
+
+def _numbers(value: Any) -> str:
+    return np.array2string(
+        np.asarray(value, dtype=float),
+        separator=", ",
+        threshold=40,
+        formatter={"float_kind": lambda number: f"{round(float(number), 4) + 0:.10g}"},
+    )
+
+
+def _pair(got: str, expected: str) -> str:
+    return _indent(_hang("returned  ", got) + "\n" + _hang("expected  ", expected))
+
+
+def _hang(label: str, text: str) -> str:
+    return label + text.replace("\n", "\n" + " " * len(label))
+
+
+def _indent(text: str) -> str:
+    return textwrap.indent(text, "    ")

@@ -1,0 +1,51 @@
+"""A student's answers, as the tests see them."""
+
+from collections import defaultdict
+from typing import Any
+
+from . import calls
+from .calls import Outcome, Survey
+from .feedback import Verdict
+
+KEY = "__student__"  # Where a caller of the tests may put its own Student in their `env`.
+
+
+class Student:
+    """Answers that live in this process. The runner's subclass keeps them in another."""
+
+    def __init__(self, env: dict[str, Any], seconds: float) -> None:
+        self.env, self.seconds = env, seconds
+        self.section = env.get("SECTION")
+        self.verdicts: list[Verdict] = []
+        self._surveys: dict[str, Survey] = {}
+        self._spent: dict[tuple[str, bool], float] = defaultdict(float)
+        self._fatal: dict[tuple[str, bool], Outcome] = {}
+
+    def survey(self, name: str) -> Survey:
+        if name not in self._surveys:
+            self._surveys[name] = self._survey(name)
+        return self._surveys[name]
+
+    def out_of_time(self, name: str) -> bool:
+        return (name, False) in self._fatal
+
+    def call(self, name: str, args: list[Any], overrides: dict[str, Any]) -> Outcome:
+        """All calls of one function share one allowance of time, so a hang is waited for once."""
+        account = name, bool(overrides)
+        if account in self._fatal:
+            return self._fatal[account]
+        outcome = self._call(name, args, overrides, self.seconds - self._spent[account])
+        self._spent[account] += outcome.seconds + outcome.slept
+        if outcome.error in ("timeout", "died"):
+            self._fatal[account] = outcome
+        elif self._spent[account] >= self.seconds:
+            self._fatal[account] = Outcome(error="timeout")
+        return outcome
+
+    def _survey(self, name: str) -> Survey:
+        return calls.survey(self.env, name)
+
+    def _call(
+        self, name: str, args: list[Any], overrides: dict[str, Any], seconds: float
+    ) -> Outcome:
+        return calls.call(self.env, name, args, overrides, seconds)

@@ -1,0 +1,1 @@
+"""What the set-up cell unpacks for students. It imports nothing from the installed tastelab."""
