@@ -33,10 +33,10 @@ class Outline(Struct):
     format: int
     course: str
     questions: list[Question]
-    prompts: dict[str, str]  # Plain text, by prompt number.
+    prompts: dict[str, str]  # As worded in the notebook, by prompt number.
     sections: dict[str, Section]
     mistakes: dict[str, str] = {}  # Why each known mistake matters, by title.
-    own_cells: list[str] = []  # Digests of the code cells as they were handed out.
+    own_statements: list[str] = []  # Digests of the code as it was handed out.
     limits: Limits = Limits()
     visibility: str = "visible"
 

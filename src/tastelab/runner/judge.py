@@ -1,0 +1,133 @@
+"""Grades one upload: runs the Otter tests here, against the student's functions in a child."""
+
+import json
+import math
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import closing
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from otter.test_files import ExceptionTestFile
+
+from tastelab import checks
+from tastelab.checks.feedback import Verdict, summarise
+from tastelab.checks.student import KEY, Student
+from tastelab.checks.values import decode
+from tastelab.kit.experiments import VARIABLES, Data
+from tastelab.runner import writing
+from tastelab.runner.documents import find_documents, is_checkpoint
+from tastelab.runner.outline import read_outline
+from tastelab.runner.program import Program, plan
+from tastelab.runner.remote import RemoteStudent
+from tastelab.runner.results import QuestionResult, Result
+from tastelab.runner.sandbox import Confined, Unconfined
+from tastelab.runner.uploads import WANTED, Unreadable, Upload
+
+MAX_TIED, MAX_NOTES = 3, 25
+
+
+class Tests:
+    """The test files of a built grader/."""
+
+    def __init__(self, grader: Path) -> None:
+        self.outline = read_outline(grader)
+        sys.modules["tastelab_checks"] = checks  # Its name in autograder.zip's files/.
+        paths = (grader / "tests" / f"{question.name}.py" for question in self.outline.questions)
+        self._files = [ExceptionTestFile.from_file(str(path)) for path in paths]
+
+    def score(self, student: Student) -> list[QuestionResult]:
+        verdicts: dict[str, list[Verdict]] = {file.name: [] for file in self._files}
+        scores = dict.fromkeys(verdicts, 0.0)
+        # Public cases show what a function prints, so all of them run before any hidden input.
+        for hidden in (False, True):
+            for file in self._files:
+                cases = [case for case in file.test_cases if case.hidden == hidden]
+                part = ExceptionTestFile(file.name, file.path, cases, all_or_nothing=False)
+                part.source, student.verdicts = file.source, []
+                part.run({KEY: student})
+                if len(student.verdicts) != len(cases):
+                    raise RuntimeError(f"a test itself failed:\n{part.summary()}")
+                verdicts[file.name] += student.verdicts
+                scores[file.name] += part.score
+        return [
+            QuestionResult(
+                question.name,
+                round(scores[question.name], 4),
+                question.points,
+                *summarise(verdicts[question.name]),
+                mistakes=list(
+                    dict.fromkeys(v.mistake for v in verdicts[question.name] if v.mistake)
+                ),
+            )
+            for question in self.outline.questions
+        ]
+
+
+class Judge:
+    def __init__(self, grader: Path, secrets: list[Path], confined: bool = True) -> None:
+        """`secrets` are the folders, besides `grader`, that student code must not see."""
+        self.grader, self.tests = grader, Tests(grader)
+        self.outline = self.tests.outline
+        self._answers = [name for question in self.outline.questions for name in question.answers]
+        self._own = set(self.outline.own_statements)
+        memory_mb = self.outline.limits.memory_mb
+        self.sandbox = Confined([grader, *secrets], memory_mb) if confined else Unconfined()
+
+    def close(self) -> None:
+        self.sandbox.close()
+
+    def grade(self, paths: Sequence[Path], deadline: float = math.inf) -> Result:
+        """`deadline` is on the clock of time.monotonic()."""
+        try:
+            documents = find_documents(Upload(paths, self.outline.limits.upload_mb), self._answers)
+        except Unreadable as problem:
+            return Result("unreadable", reason=f"{problem} {WANTED}")
+
+        programs = [plan(document, self._answers, self._own) for document in documents]
+        ranks = [(program.n_attempted, not is_checkpoint(program.document)) for program in programs]
+        fullest = [program for program, rank in zip(programs, ranks) if rank == max(ranks)]
+        results = [self._grade(program, deadline) for program in fullest[:MAX_TIED]]
+        result = max(results, key=lambda result: (result.total, len(result.answers)))
+        if len(documents) > 1:
+            result.notes.insert(
+                0, f"Of several attempts, the most complete was graded: {result.file}"
+            )
+        if time.monotonic() > deadline:
+            result.notes.insert(0, "Time ran out before every check had run. Tell your instructor.")
+        return result
+
+    def _grade(self, program: Program, deadline: float) -> Result:
+        document = program.document
+        section, flags = writing.find_section(document, self.outline)
+        variables: dict[str, Any] = {"SECTION": section}
+        for name in program.needed.intersection(VARIABLES):
+            shown = section or next(iter(self.outline.sections))
+            variables[name] = getattr(_data(self.grader / "data" / f"{shown}.json"), name)
+        student = RemoteStudent(program, variables, self.sandbox, self.outline.limits, deadline)
+        with closing(student):
+            questions = self.tests.score(student)
+        if not program.n_attempted:
+            flags.append("No question was started. It may be the blank notebook.")
+        if any(name in program.broken for name in self._answers):
+            flags.append("A syntax error kept an answer from running.")
+        notes = [*student.notes.values(), *program.notes]
+        if len(notes) > MAX_NOTES:
+            notes[MAX_NOTES:] = [f"... and {len(notes) - MAX_NOTES} more."]
+        return Result(
+            "graded",
+            file=document.name,
+            section=section,
+            members=writing.find_members(document),
+            questions=questions,
+            answers=writing.find_answers(document, self.outline.prompts),
+            notes=notes,
+            flags=flags,
+        )
+
+
+@lru_cache(maxsize=4)
+def _data(path: Path) -> Data:
+    return Data(**decode(json.loads(path.read_bytes())))

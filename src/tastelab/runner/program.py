@@ -1,0 +1,107 @@
+"""Picks out the statements that can change a score. The rest of a notebook is never run.
+
+So a scratch cell may loop, flood, exit or change directory, and no mark depends on it.
+"""
+
+import builtins
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from tastelab.runner.documents import MAX_CELL, Document
+from tastelab.runner.statements import Statement, split
+
+# What the set-up cell imports, whether or not that cell was handed in.
+PRELUDE = "import matplotlib.pyplot as plt\nimport numpy as np\nimport pandas as pd"
+
+
+@dataclass
+class Program:
+    document: Document
+    statements: list[Statement]  # To be run, in this order.
+    needed: set[str]
+    guarded: set[str]  # Names of functions and modules, which a stray assignment must not replace.
+    broken: dict[str, Statement]  # By the name that each would have defined.
+    notes: list[str]
+    n_attempted: int
+
+    def source_line(self, cell: int, line: int) -> str:
+        cells = self.document.cells
+        lines = cells[cell - 1].text.split("\n") if 0 < cell <= len(cells) else []
+        return lines[line - 1].strip() if 0 < line <= len(lines) else ""
+
+
+def plan(document: Document, answers: Collection[str], own: Collection[str]) -> Program:
+    """`own` holds the digests of the statements that were handed out."""
+    everything, notes = list(split(0, PRELUDE)), []
+    for number, cell in enumerate(document.cells, 1):
+        if cell.is_code and len(cell.text) > MAX_CELL:
+            notes.append(f"Cell {number} was not run: it is over {MAX_CELL:,} characters long.")
+        elif cell.is_code:
+            everything += [s for s in split(number, cell.text) if not _is_set_up(s)]
+    runnable = [s for s in everything if s.code]
+    chosen, needed = _slice(runnable, set(answers))
+
+    # An import beside an answer runs even if unused, so that its error can be shown.
+    answer_cells = {s.cell for s in chosen if s.kind == "def"}
+    chosen |= {
+        s for s in runnable if s.kind == "import" and s.cell in answer_cells and s.digest not in own
+    }
+    skipped: dict[int, list[Statement]] = {}
+    for statement in everything:
+        if statement.kind == "broken":
+            notes.append(f"{statement.place} was skipped. {statement.error}")
+        elif statement not in chosen and statement.cell and not _is_ours(statement, own):
+            skipped.setdefault(statement.cell, []).append(statement)
+    for first, *others in skipped.values():
+        places = "; ".join([first.place, *(s.place.partition(", ")[2] for s in others[:3])])
+        more = f" and {len(others) - 3} more" if len(others) > 3 else ""
+        notes.append(f"{places}{more}: not run, since no graded answer depends on it.")
+
+    definitions = [s for s in chosen if s.kind != "other"]
+    called = {name for s in definitions for name in s.calls}
+    tools = {n for n, value in vars(builtins).items() if isinstance(value, type) or n in called}
+    attempted = {name for s in everything if s.kind != "stub" for name in s.writes}
+    return Program(
+        document,
+        # Stubs go first, so that any real definition replaces them, wherever it stands.
+        sorted((s for s in runnable if s in chosen), key=lambda s: s.kind != "stub"),
+        needed,
+        guarded=tools.union(answers, *(s.writes for s in definitions)),
+        broken={name: s for s in everything if s.kind == "broken" for name in s.writes},
+        notes=notes,
+        n_attempted=len(attempted.intersection(answers)),
+    )
+
+
+def _slice(statements: list[Statement], needed: set[str]) -> tuple[set[Statement], set[str]]:
+    """Whatever defines or alters a needed name is chosen, and what it reads is needed in turn."""
+    modules = {name for s in statements if s.kind == "import" for name in s.writes}
+    functions = {name: s for s in statements if s.kind == "def" for name in s.writes}
+    sources: dict[str, list[Statement]] = {}
+    for statement in statements:
+        affected = set(statement.writes)
+        if statement.kind == "other":
+            through_calls = (functions[n].alters for n in statement.calls if n in functions)
+            # `np.seterr(...)` and `np.mean = ...` disturb a module; they define nothing.
+            affected |= statement.alters.union(*through_calls) - modules - {"lab", "grader"}
+        for name in affected:
+            sources.setdefault(name, []).append(statement)
+
+    chosen, queue = set(), ["*", *needed]
+    for name in queue:
+        for statement in sources.get(name, []):
+            chosen.add(statement)
+            queue += statement.reads - needed
+            needed |= statement.reads
+    return chosen, needed
+
+
+def _is_set_up(statement: Statement) -> bool:
+    """The grader supplies these names itself."""
+    return (
+        bool(statement.writes & {"lab", "grader", "_set_up"}) or "lab.variables()" in statement.text
+    )
+
+
+def _is_ours(statement: Statement, own: Collection[str]) -> bool:
+    return statement.digest in own or statement.text.startswith(("group", "lab.", "grader."))

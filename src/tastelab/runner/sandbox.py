@@ -1,0 +1,160 @@
+"""Starts and stops the children that run student code, one at a time."""
+
+import contextlib
+import multiprocessing
+import os
+import socket
+import struct
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from multiprocessing import reduction
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+import numpy
+import psutil
+
+from tastelab.errors import UserError
+from tastelab.runner import child
+
+PACKAGE = Path(__file__).parents[1]
+BOOT = """
+import sys
+sys.path[:] = sys.argv[2:]
+from tastelab.runner.zygote import main
+del sys.path[0]
+try:
+    main(int(sys.argv[1]))
+except (EOFError, ConnectionError):
+    pass
+"""
+# Imported once in the warm process, when a submission first needs them, and not in every child.
+WARM = {
+    "pandas": ["pandas"],
+    "scipy": ["scipy.linalg", "scipy.sparse", "scipy.spatial.distance"],
+    "sklearn": ["sklearn.linear_model", "sklearn.metrics.pairwise", "sklearn.neighbors"],
+    "matplotlib": ["matplotlib.pyplot"],
+}
+Line = tuple[Connection, psutil.Process]
+
+
+def _environment(scratch: str) -> dict[str, str]:
+    """Only what decides whether Python and NumPy can start is passed on."""
+    passed = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "SYSTEMROOT")
+    return {
+        **{name: os.environ[name] for name in passed if name in os.environ},
+        **dict.fromkeys(("HOME", "TMPDIR"), scratch),
+        **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+        "JOBLIB_MULTIPROCESSING": "0",
+        "MPLBACKEND": "agg",
+        "PYTHONHASHSEED": "0",
+        "PYTHONUTF8": "1",
+    }
+
+
+def _scratch() -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(prefix="tastelab-", ignore_cleanup_errors=True)
+
+
+class Unconfined:
+    """A fresh interpreter for each child. It works on every system, and hides nothing."""
+
+    @contextlib.contextmanager
+    def start(self, source: str) -> Iterator[Line]:
+        context = multiprocessing.get_context("spawn")
+        ours, theirs = context.Pipe()
+        with _scratch() as scratch, ours:
+            args = theirs, scratch, _environment(scratch)
+            process = context.Process(target=child.serve_unconfined, args=args)
+            process.start()
+            theirs.close()
+            watched = psutil.Process(process.pid)
+            try:
+                yield ours, watched
+            finally:
+                with contextlib.suppress(psutil.Error):
+                    for descendant in watched.children(recursive=True):
+                        descendant.kill()
+                process.kill()
+                process.join()
+
+    def close(self) -> None:
+        pass
+
+
+class Confined:
+    def __init__(self, secrets: list[Path], memory_mb: int) -> None:
+        self.secrets = [path.resolve() for path in (*secrets, PACKAGE)]
+        self.memory_mb = memory_mb
+        self._open()
+
+    def _open(self) -> None:
+        if sys.platform != "linux":
+            raise _refusal("only Linux offers the means")
+        self._stack = contextlib.ExitStack()
+        self._scratch = self._stack.enter_context(_scratch())
+        homes = (
+            Path(sys.prefix, "lib"),
+            Path(sys.base_prefix, "lib"),
+            Path(numpy.__file__).parents[1],
+        )
+        libraries = [
+            entry
+            for entry in sys.path
+            if entry.endswith("-packages") or any(map(Path(entry).is_relative_to, homes))
+        ]
+        self._carrier, theirs = socket.socketpair()
+        with theirs:
+            command = ["-Bsc", BOOT, str(theirs.fileno()), str(PACKAGE.parent), *libraries]
+            zygote = subprocess.Popen(
+                [sys.executable, *command],
+                cwd=self._scratch,
+                env=_environment(self._scratch),
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                pass_fds=[theirs.fileno()],
+                start_new_session=True,
+            )
+        self._stack.enter_context(zygote)
+        self._stack.enter_context(self._carrier)
+        self._control = self._stack.enter_context(Connection(os.dup(self._carrier.fileno())))
+        self._control.send((self.secrets, self.memory_mb))
+        if problem := self._control.recv():
+            self.close()
+            raise _refusal(problem)
+
+    @contextlib.contextmanager
+    def start(self, source: str) -> Iterator[Line]:
+        """`source` is the code that will be run, which tells what is worth importing first."""
+        ours, theirs = socket.socketpair()
+        # A child that sends half a message, or stops reading, must not hold us up for ever.
+        for option in (socket.SO_RCVTIMEO, socket.SO_SNDTIMEO):
+            ours.setsockopt(socket.SOL_SOCKET, option, struct.pack("ll", 10, 0))
+        with theirs:
+            self._control.send(
+                [m for name, modules in WARM.items() if name in source for m in modules]
+            )
+            reduction.sendfds(self._carrier, [theirs.fileno()])
+        process = psutil.Process(self._control.recv())
+        with Connection(ours.detach()) as connection:
+            try:
+                yield connection, process
+            finally:
+                self._control.send("stop")
+                self._control.recv()
+                if os.listdir(self._scratch):  # Rare, and the next child must find nothing.
+                    self.close()
+                    self._open()
+
+    def close(self) -> None:
+        with contextlib.suppress(RecursionError):  # Folders nested too deep to remove.
+            self._stack.close()
+
+
+def _refusal(reason: str) -> UserError:
+    return UserError(
+        f"student code cannot be confined here: {reason}. Grade on Gradescope or another Linux "
+        "machine, or pass --unconfined, which lets it read and change whatever you can"
+    )
