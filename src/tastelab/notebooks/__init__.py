@@ -1,0 +1,1 @@
+"""Lesson text and its assembly. Writes notebooks/ and solutions/."""
