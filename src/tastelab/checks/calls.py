@@ -28,14 +28,20 @@ _IDLE = {"RESUME", "NOP", "POP_TOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE
 
 
 @dataclass
+class Frame:
+    function: str
+    file: str
+    line: int
+    code: str
+
+
+@dataclass
 class Outcome:
     value: Any = None  # A float or nested lists of floats; None if there are none.
     kind: str = ""  # The type of what came back.
     error: str = ""  # The exception's type, or "timeout" or "died".
     message: str = ""
-    file: str = ""
-    line: int = 0
-    code: str = ""
+    frames: list[Frame] = field(default_factory=list)
     printed: str = ""
     changed: list[int] = field(default_factory=list)  # Positions of altered arguments.
     equals_anything: bool = False
@@ -113,14 +119,24 @@ def call(
         stopped = isinstance(error, TimeUp | KeyboardInterrupt)
         outcome.error = "timeout" if stopped else type(error).__name__
         outcome.message = str(error)[:MAX_TEXT]
-        for frame, line in traceback.walk_tb(error.__traceback__):
-            if frame.f_globals is home:
-                outcome.file, outcome.line = frame.f_code.co_filename, line or 0
-        outcome.code = linecache.getline(outcome.file, outcome.line).strip()[:MAX_TEXT]
+        outcome.frames = student_frames(error, home)
     outcome.seconds = time.thread_time() - start
     outcome.printed = printed.getvalue()[:MAX_TEXT]
     outcome.changed = [index for index, pair in enumerate(zip(args, given)) if _altered(*pair)]
     return outcome
+
+
+def student_frames(error: BaseException, home: dict[str, Any]) -> list[Frame]:
+    """The last line that ran in the answer's own cell, then in a helper's cell if it got there."""
+    cells: dict[str, Frame] = {}
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        if frame.f_globals is home:
+            name, file = frame.f_code.co_name, frame.f_code.co_filename
+            code = linecache.getline(file, line or 0).strip()[:MAX_TEXT]
+            cells[file] = Frame(
+                cells[file].function if file in cells else name, file, line or 0, code
+            )
+    return list(cells.values())[:2]
 
 
 def _look_up(table: Any, keys: list[list[str]]) -> list[float]:

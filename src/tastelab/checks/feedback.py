@@ -7,11 +7,22 @@ from typing import Any, Literal
 
 import numpy as np
 
-from .calls import Outcome
+from .calls import Frame, Outcome
 from .cases import Case, Example, Function
 from .values import as_array, same
 
 State = Literal["right", "wrong", "crashed", "not started"]
+ENDINGS = {
+    "timeout": "ran too long, and was stopped",
+    "died": "ended the Python process, or used up its memory",
+}
+# What some of Python's messages mean, for those who meet them here first.
+TIPS = {
+    "list indices must be integers or slices, not tuple": "Two indices in one pair of brackets "
+    "need a NumPy array. `np.array` makes one from a list of lists.",
+    "bitwise_xor": "In Python a power is written **, not ^.",
+    "'ellipsis'": "One of the ... has not been replaced yet.",
+}
 
 
 @dataclass
@@ -64,7 +75,7 @@ def public_failure(function: Function, case: Case, example: Example, outcome: Ou
     else:
         on = "on data from your service, though it is right on the small examples."
     if outcome.error:
-        text = f"{name} {_crash(outcome, secret=False)}\n\nThat happened {on}"
+        text = f"{name} {crash(outcome)}\n\nThat happened {on}"
     elif function.agrees(outcome, example.expected):
         return (
             f"{name} is right but too slow: one call on your service's matrix took over "
@@ -73,7 +84,7 @@ def public_failure(function: Function, case: Case, example: Example, outcome: Ou
     elif example.shown:
         text = f"{name} is wrong {on}\n\n{_difference(function, outcome, example.expected)}"
     else:
-        text = f"{name} is wrong {on} Does it assume a size, or that its arrays hold floats?"
+        text = f"{name} is wrong {on} Read its docstring again: every rule there is tested."
     if outcome.printed.strip():
         text += f"\n\nIt printed:\n{_indent(outcome.printed.rstrip())}"
     return text
@@ -81,21 +92,35 @@ def public_failure(function: Function, case: Case, example: Example, outcome: Ou
 
 def hidden_failure(case: Case, outcome: Outcome) -> str:
     """Nothing here may carry text of the student's choosing, which could spell out the inputs."""
-    return f"{case.rule} ({_crash(outcome, secret=True)})" if outcome.error else case.rule
+    if not outcome.error:
+        return case.rule
+    known = hasattr(builtins, outcome.error) or outcome.error == "LinAlgError"
+    what = ENDINGS.get(outcome.error, outcome.error if known else "an error")
+    return f"{case.rule} ({what}{''.join(map(_place, outcome.frames[:1]))})"
 
 
-def _crash(outcome: Outcome, secret: bool) -> str:
-    cell = outcome.file if outcome.file.startswith("cell ") else "its cell"
-    place = f" at line {outcome.line} of {cell}" if outcome.code else ""
-    code = f":\n\n{_indent(outcome.code)}" if outcome.code and not secret else ""
+def crash(outcome: Outcome) -> str:
+    """The student's own lines and error, to follow the name of their function."""
+    blocks = [ENDINGS.get(outcome.error, "crashed")]
+    for depth, frame in enumerate(frame for frame in outcome.frames if frame.code):
+        if depth:
+            blocks.append(
+                f"That line called {frame.function}. If that passes its own check, look at what "
+                "you gave it. It stopped"
+            )
+        blocks[-1] += f"{_place(frame)}:"
+        blocks.append(_indent(frame.code))
     if outcome.error == "timeout":
-        return f"ran too long, and was stopped{place}{code}"
-    if outcome.error == "died":
-        return "ended the Python process, or used up its memory"
-    if secret:
-        known = hasattr(builtins, outcome.error) or outcome.error == "LinAlgError"
-        return f"{outcome.error if known else 'an error'}{place}"
-    return f"crashed{place}{code}\n\n{outcome.error}: {outcome.message}".rstrip(": ")
+        blocks.append("Does a loop never end?")
+    elif outcome.error != "died":
+        blocks.append(f"{outcome.error}: {outcome.message}".rstrip(": "))
+        blocks += [tip for words, tip in TIPS.items() if words in outcome.message]
+    return "\n\n".join(blocks)
+
+
+def _place(frame: Frame) -> str:
+    cell = frame.file if frame.file.startswith("cell ") else "its cell"
+    return f" at line {frame.line} of {cell}" if frame.code else ""
 
 
 def _call(name: str, function: Function, example: Example) -> str:

@@ -63,6 +63,11 @@ class Rule:
     section: bool = False  # Also run on the section's own data.
 
 
+def _errors(d: Draw) -> tuple[Any, ...]:
+    actual = d.ratings(1)[0]
+    return (actual + d.normal(d.columns) * 3.0 ** (d.n - 2)).round(3), actual
+
+
 def _pair(d: Draw, density: float = 0.7, special: str = "") -> tuple[Any, ...]:
     ratings = d.ratings(density)
     i = d.end(d.columns)
@@ -77,7 +82,14 @@ def _pair(d: Draw, density: float = 0.7, special: str = "") -> tuple[Any, ...]:
     if special == "no variance" and d.n < 3:
         ratings[:] = 3
         ratings[:, j], ratings[:, other] = 4 + d.n % 2, 2 - d.n % 2
-        i, j = (j, i) if d.n == 1 else (i, j)
+        i, j = [(i, j), (j, i), (i, i)][d.n]
+    if special == "no variance" and d.n == 3:  # Nearly zero is not zero.
+        ratings[:] = 3
+        ratings[0, other] = 3.5
+    if special == "no co-raters" and d.n == 3:  # One is enough.
+        ratings[1:, i] = 0
+        ratings[0] = 2
+        ratings[0, i] = 5
     if special == "empty user":
         ratings = np.insert(ratings, d.end(d.rows + 1), 0, axis=0)
     return ratings.tolist(), i, i if special == "empty user" and d.n == 5 else int(j)
@@ -105,6 +117,8 @@ def _neighbours(d: Draw, *features: str) -> tuple[Any, ...]:
     similarity[item] = similarity[:, item] = weights + 0.0
     np.fill_diagonal(similarity, 1)
     baseline = (3 + d.normal(d.rows, size)).round(3)
+    if d.n < 2:  # Predictions are not clipped.
+        baseline[user, item] = [5.6, 0.4][d.n]
     if "flat" in features:
         baseline = np.full(ratings.shape, d.mean)
     n_neighbors = 50 if "all" in features else [1, 2, 3, 2, 4, 3][d.n]
@@ -142,13 +156,16 @@ def _opposed(d: Draw) -> tuple[Any, ...]:
 
 def _newcomer(d: Draw, n_rated: list[int]) -> tuple[Any, ...]:
     history = d.ratings(1)[0]
-    history[d.rng.permutation(d.columns)[n_rated[d.n] :]] = 0
-    return history, d.factors(), d.mean, d.reg
+    order, factors = d.rng.permutation(d.columns), d.factors()
+    history[order[n_rated[d.n] :]] = 0
+    factors[order[-1]] *= 9  # Far enough out to be predicted beyond 1 to 5.
+    return history, factors, d.mean, d.reg
 
 
 def _curve(d: Draw, n_newcomers: int, counts: list[list[int]]) -> tuple[Any, ...]:
     d.rows, d.columns = n_newcomers, d.columns + 2
-    base, weights = d.stars(d.columns).tolist(), (d.normal(d.columns) / 3).round(3).tolist()
+    base = (d.stars(d.columns) * (1 + d.n // 2)).round(3).tolist()
+    weights = (d.normal(d.columns) / 3).round(3).tolist()
     predict = f"lambda history: np.array({base}) + np.dot({weights}, history)"
     order = np.array([d.rng.permutation(d.columns) for _ in range(d.rows)])
     return predict, d.ratings(1), order, counts[d.n % len(counts)]
@@ -165,8 +182,8 @@ def _new_title(d: Draw, gaps: bool) -> tuple[Any, ...]:
 
 
 def _step(d: Draw, reg: float) -> tuple[Any, ...]:
-    biases, vectors = d.normal(2).tolist(), d.normal(2, d.n_factors)
-    return 1 + d.n % 5, d.mean, *biases, *vectors, 0.03 * (1 + d.n), reg
+    biases, vectors = np.abs(d.normal(2)) * (-1) ** d.n, d.normal(2, d.n_factors)
+    return [1, 2.5, 3, 4.5, 5, 2][d.n], d.mean, *biases.tolist(), *vectors, 0.03 * (1 + d.n), reg
 
 
 SECTION = "your service's own data"
@@ -186,7 +203,7 @@ RULES = {
     "rmse": [
         Rule(
             "the root of the mean of the squared errors",
-            lambda d: (d.stars(d.columns), d.ratings(1)[0]),
+            _errors,
         ),
         Rule(
             f"any length, whole numbers, predictions of 0, and {SECTION}",

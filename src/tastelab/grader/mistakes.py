@@ -87,6 +87,12 @@ _add(
         {"np.sqrt(np.mean((predicted - actual) ** 2))": "np.mean(np.abs(predicted - actual))"},
     ),
     (
+        "Errors averaged before squaring",
+        "Misses above and below then cancel. Square each error first.",
+        "What should misses of +1 and -1 give?",
+        {"np.mean((predicted - actual) ** 2)": "np.mean(predicted - actual) ** 2"},
+    ),
+    (
         "Squared errors summed, not averaged",
         "A sum grows with the number of predictions, however good they are.",
         "What happens to your RMSE if every prediction is listed twice?",
@@ -278,17 +284,24 @@ _add(
         {"baseline[user, item] + weights": "weights"},
     ),
     (
-        "The baseline left out",
-        "That is the plain weighted average of ratings. It is the same thing only while the "
-        "baseline is the same for every title.",
-        "Where does your code use `baseline`?",
+        "The neighbours' own baselines left out",
+        "That is the plain weighted average of ratings, which you also get by taking the target's "
+        "baseline off every neighbour. Each neighbour has its own.",
+        "Whose baseline do you take off a neighbour's rating?",
         {" - baseline[user, neighbors]": "", "baseline[user, item] + weights": "weights"},
     ),
     (
         "No fallback without neighbours",
-        "With no qualifying title the average is 0 / 0. The baseline is then the best guess.",
+        "With no qualifying title the average is 0 / 0. The baseline is then the best guess. "
+        "A similarity of exactly 0 does not qualify.",
         "What do you know about this rating if no neighbour can vote?",
         {"if len(candidates) == 0": "if False"},
+    ),
+    (
+        "The CF prediction clipped",
+        "A service might well clip to 1 to 5 stars, but here the raw prediction is wanted.",
+        "What does the docstring say about clipping?",
+        {"float(baseline[user, item] + ": "(lambda r: min(max(r, 1), 5))(baseline[user, item] + "},
     ),
     (
         "A fallback of 0 without neighbours",
@@ -355,6 +368,12 @@ _add(
         {"rated = row > 0": "rated = row - mean != 0"},
     ),
     (
+        "Only the first row fitted",
+        "The other rows keep their zeros. Is the `return` inside the loop?",
+        "How many times does your loop go round?",
+        {"    return factors": "        return factors"},
+    ),
+    (
         "Factors stored in an integer array",
         "An array made with the type of `ratings` cuts every factor to a whole number.",
         "What is the dtype of your result?",
@@ -416,6 +435,27 @@ _add(
         },
     ),
     (
+        "Only one round run",
+        "There is one loss whatever n_iter is. Is the `return` inside the loop?",
+        "How many times does your loop go round?",
+        {"range(n_iter)": "range(1)"},
+    ),
+    (
+        "Only the last loss recorded",
+        "The factors are right, but there is one loss. Record it inside the loop.",
+        "How long should the list be for n_iter = 3?",
+        {"item_factors, losses\n": "item_factors, losses[-1:]\n"},
+    ),
+    (
+        "The norms in the penalty not squared",
+        "The penalty is the sum of the squared factors, with no root taken.",
+        "What does np.linalg.norm return?",
+        {
+            "np.sum(user_factors**2)": "np.linalg.norm(user_factors)",
+            "np.sum(item_factors**2)": "np.linalg.norm(item_factors)",
+        },
+    ),
+    (
         "A loss per half-step",
         "There are two losses for each round. Record one, after both steps.",
         "How long should the list be for n_iter = 3?",
@@ -473,6 +513,12 @@ _add(
         {"history[np.newaxis]": "history[np.newaxis] + 1e-9"},
     ),
     (
+        "The newcomer's predictions clipped",
+        "Clipping would tie the best titles at 5 stars, and we want to rank them.",
+        "What does the docstring say about clipping?",
+        {"mean + item_factors @ taste": "np.clip(mean + item_factors @ taste, 1, 5)"},
+    ),
+    (
         "The mean not subtracted from the history",
         "The mean is added to the predictions, so it must be taken off the ratings first.",
         "Why are your predictions so high?",
@@ -508,6 +554,24 @@ _add(
         "Predicting a rating that was just shown proves nothing. Score only the later titles.",
         "Has the predictor seen any of the ratings that you score?",
         {"titles[max(counts) :]": "titles"},
+    ),
+    (
+        "Errors carried over from one n to the next",
+        "Each RMSE also holds the errors of the counts before it. Start afresh for each n.",
+        "Where do you empty your lists?",
+        {
+            "        predicted, actual = [], []\n": "",
+            "curve = []": "curve, predicted, actual = [], [], []",
+        },
+    ),
+    (
+        "One history shared between newcomers",
+        "Each newcomer inherits the ratings of those before. Start each from zeros.",
+        "What is in the history when the second newcomer arrives?",
+        {
+            "            history = np.zeros(len(truth))\n": "",
+            "predicted, actual = [], []": "predicted, actual, history = [], [], 0.0 * order[0]",
+        },
     ),
     (
         "The order ignored",

@@ -1,5 +1,6 @@
 """The notebook's `grader`: runs the public Otter tests and shows their feedback."""
 
+import re
 from html import escape
 from pathlib import Path
 from types import FunctionType
@@ -54,6 +55,8 @@ class Progress:
         ]
         if not str(group or "").strip():
             lines += ["", "Nobody is named in the group cell at the top. Fill it in and run it."]
+        elif not re.search(r"[\d@]", str(group)):
+            lines += ["", "Add each person's student ID or email to the group cell at the top."]
         self.text = "\n".join(lines)
 
     def __repr__(self) -> str:

@@ -5,7 +5,6 @@ import copy
 import difflib
 import functools
 import json
-import traceback
 from collections.abc import Callable
 from pathlib import Path
 from types import SimpleNamespace
@@ -16,6 +15,8 @@ import pandas as pd
 from IPython.display import display
 from matplotlib.figure import Figure
 
+from ..checks.calls import Outcome, student_frames
+from ..checks.feedback import crash
 from ..checks.values import decode
 from . import movielens, plots
 from .experiments import N_NEIGHBORS, NEEDS, VARIABLES, Data, Experiments, findings
@@ -31,15 +32,12 @@ def needs(*answers: str) -> Callable[[Callable[..., None]], Callable[..., None]]
             if not lab.ready(*answers):
                 return
             try:
-                method(lab, *args, **kwargs)
+                with np.errstate(all="ignore"):
+                    method(lab, *args, **kwargs)
             except Exception as error:
-                stack = traceback.walk_tb(error.__traceback__)
-                theirs = [step for step in stack if step[0].f_globals is lab.env]
-                for step in traceback.StackSummary.extract(iter(theirs[-1:])):
-                    print(
-                        f"{step.name} crashed at line {step.lineno} of its cell:\n    {step.line}"
-                    )
-                print(f"{type(error).__name__}: {error}")
+                frames = student_frames(error, lab.env)
+                outcome = Outcome(error=type(error).__name__, message=str(error), frames=frames)
+                print(frames[0].function if frames else "This cell", crash(outcome))
 
         return guarded
 
@@ -106,6 +104,10 @@ class Lab:
     @needs("q3")
     def explain(self, user: int, item: int) -> None:
         """Find each neighbour's weight by adding a star to its rating and predicting again."""
+        n_users, n_titles = self.data.train.shape
+        if user not in range(n_users) or item not in range(n_titles):
+            print(f"Give a user from 0 to {n_users - 1}, and a title from 0 to {n_titles - 1}.")
+            return
         data, row = self.data, self.data.train[[user]]
         similarity, baseline = data.title_similarity, data.user_baseline[[user]]
 
@@ -119,6 +121,8 @@ class Lab:
         print(f"For {self._name(item)} we predict {prediction:.1f}" + ", because:" * bool(voters))
         for j in voters[:5]:
             print(f"  they gave {row[0, j]} to {self._name(j):<36} {weights[j]:4.0%} of the vote")
+        if others := voters[5:]:
+            print(f"  and {len(others)} more had the other {sum(weights[j] for j in others):.0%}")
 
     def _name(self, item: Any) -> str:
         return f"{self.data.titles[item]} ({self.data.genre_names[self.data.title_genres[item]]})"

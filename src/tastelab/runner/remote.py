@@ -82,8 +82,11 @@ class RemoteStudent(Student):
             outcome.error = "died"
         if outcome.error in ("timeout", "died"):
             self.close()  # It may have been stopped half-way through anything.
-        cell = re.fullmatch(r"cell (\d{1,5})", outcome.file)
-        outcome.code = self.program.source_line(int(cell[1]), outcome.line) if cell else ""
+        del outcome.frames[2:]
+        for frame in outcome.frames:
+            cell = re.fullmatch(r"cell (\d{1,5})", frame.file)
+            frame.code = self.program.source_line(int(cell[1]), frame.line) if cell else ""
+            frame.function = frame.function[:MAX_TEXT]
         outcome.seconds, outcome.slept = max(self._cpu, outcome.seconds), self._slept
         for text in ("kind", "error", "message", "printed"):
             setattr(outcome, text, getattr(outcome, text)[:MAX_TEXT])

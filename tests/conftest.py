@@ -1,0 +1,35 @@
+import shutil
+from contextlib import closing
+
+import pytest
+
+from tastelab.runner.judge import Judge, Tests
+from tests.support import make_course, save
+
+
+@pytest.fixture(scope="session")
+def course(tmp_path_factory):
+    """A built course, shared by all tests. Use `own_course` to change one."""
+    return make_course(tmp_path_factory.mktemp("course"))
+
+
+@pytest.fixture
+def own_course(course, tmp_path):
+    return shutil.copytree(course, tmp_path / "course")
+
+
+@pytest.fixture(scope="session")
+def otter_tests(course):
+    return Tests(course / "grader")
+
+
+@pytest.fixture(scope="session")
+def judge(course):
+    with closing(Judge(course / "grader", [course])) as judge:
+        yield judge
+
+
+@pytest.fixture
+def grade(judge, tmp_path):
+    """Grades an upload, given as contents by file name."""
+    return lambda files: judge.grade([save(files, tmp_path / "upload")])

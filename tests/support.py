@@ -1,0 +1,105 @@
+import csv
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import nbformat
+import numpy as np
+import pandas as pd
+from nbclient import NotebookClient
+
+from tastelab.checks.student import Student
+from tastelab.example.answers import right_answer
+from tastelab.example.mishaps import Handin
+from tastelab.grader.questions import FUNCTIONS
+
+ROOT = Path(__file__).parents[1]
+SEED = 4_815_162_342
+SETTINGS = f"seed = {SEED}\n[limits]\nseconds = 3\n[sections.A1]\n[sections.B1]\n"
+# So that a kernel named python3 is this Python.
+ENV = {**os.environ, "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+
+
+def tastelab(*args, **options):
+    command = [sys.executable, "-m", "tastelab", *map(str, args)]
+    return subprocess.run(command, capture_output=True, text=True, **options)
+
+
+def make_course(folder, settings=SETTINGS):
+    folder.mkdir(exist_ok=True)
+    (folder / "course.toml").write_text(settings)
+    built = tastelab("build", folder)
+    assert built.returncode == 0, built.stderr
+    return folder
+
+
+def save(files, folder):
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    return folder
+
+
+def snapshot(folder):
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def blank(course, section="A1"):
+    return Handin(json.loads((course / f"notebooks/recommenders-{section}.ipynb").read_bytes()))
+
+
+def answers(*sources, style="reference"):
+    """A notebook's variables: right answers, then whatever `sources` put in their place."""
+    env = {"np": np, "pd": pd, "SECTION": "A1"}
+    for source in [*(right_answer(function, style) for function in FUNCTIONS), *sources]:
+        exec(source, env)
+    return env
+
+
+def score(otter_tests, env):
+    return {result.name: result for result in otter_tests.score(Student(env, seconds=5))}
+
+
+def lost(result):
+    """The questions that are not right."""
+    assert result.status == "graded", result.reason
+    return {question.name: question for question in result.questions if question.state != "right"}
+
+
+def run_all(handin, folder, **options):
+    """Run in a fresh kernel. Any traceback fails the test. Returns the notebook."""
+    notebook = nbformat.reads(json.dumps(handin.notebook), 4)
+    return NotebookClient(notebook, resources={"metadata": {"path": folder}}, **options).execute()
+
+
+def shown(notebook, start=""):
+    """The text of the outputs of the cells that start so."""
+    cells = [cell for cell in notebook.cells if cell.source.startswith(start)]
+    outputs = [output for cell in cells for output in cell.get("outputs", [])]
+    return "\n".join(output.get("text") or output.data["text/plain"] for output in outputs)
+
+
+def stock_otter(course, notebook, **options):
+    """Scores by question from `otter run`."""
+    otter = Path(sys.executable).with_name("otter")
+    command = [
+        otter,
+        "run",
+        "-a",
+        course / "grader/autograder.zip",
+        "-o",
+        notebook.parent,
+        notebook,
+    ]
+    subprocess.run(command, env=ENV, check=True, capture_output=True, **options)
+    tests = json.loads((notebook.parent / "results.json").read_text())["tests"]
+    return {test["name"]: test["score"] for test in tests if "score" in test}
+
+
+def read_grades(out):
+    with (out / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))

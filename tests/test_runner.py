@@ -1,0 +1,251 @@
+import json
+import zipfile
+from contextlib import closing
+
+import pytest
+
+from tastelab.example import solved
+from tastelab.example.answers import STYLES, right_answer
+from tastelab.example.mishaps import MISHAPS, exported_by_colab, zipped
+from tastelab.grader.questions import FUNCTIONS
+from tastelab.runner.judge import Judge
+from tastelab.runner.results import Member
+from tests.support import blank, lost, save
+
+
+@pytest.fixture
+def handin(course):
+    return solved(course, "A1")
+
+
+@pytest.mark.parametrize("mishap", MISHAPS)
+def test_a_mishap_costs_nothing(grade, handin, mishap):
+    handin.put("group = ", 'group = """\nTest One, 007\n"""')
+    result = grade(MISHAPS[mishap](handin))
+    assert not lost(result)
+    assert (result.total, result.section, len(result.answers)) == (100, "A1", 7)
+    assert result.members == [Member("Test One", "007")]
+
+
+@pytest.mark.parametrize(
+    ("mishap", "words"),
+    [
+        ("an endless scratch cell", "Cell 17, line 1 (`while True:`)"),
+        ("a Colab import atop an answer", "import drive`) was skipped. ModuleNotFoundError"),
+        ("!pip install atop an answer", "`!pip install"),
+        ("np, list and open rebound", "would replace `np`"),
+        ("beside an earlier attempt", "was graded: b.ipynb"),
+        ("a changed argument", "changes its argument `predicted`"),
+    ],
+)
+def test_the_student_is_told_what_happened(grade, handin, mishap, words):
+    result = grade(MISHAPS[mishap](handin))
+    assert words in "\n".join([*result.notes, *(q.feedback for q in result.questions)])
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_right_answers_pass_under_confinement(grade, handin, style):
+    for function in FUNCTIONS:
+        handin.put(f"def {function}(", right_answer(function, style))
+    result = grade(handin.save())
+    assert (lost(result), result.notes) == ({}, [])
+
+
+def test_the_blank_earns_nothing_and_is_flagged(grade, course):
+    result = grade(blank(course).save())
+    assert (result.total, result.answers, result.members, result.notes) == (0, {}, [], [])
+    assert {question.state for question in result.questions} == {"not started"}
+    assert "blank notebook" in result.flags[0]
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("while True: pass", "ran too long, and was stopped at line 2 of cell"),
+        ("while True:\n        try: sum(range(10**6))\n        except: pass", "ran too long"),
+        ("__import__('time').sleep(999)", "ran too long"),
+        ("__import__('sys').exit()", "SystemExit"),
+        ("quit()", "SystemExit"),
+        ("input()", "EOFError"),
+        ("return solve_factors(*args)", "RecursionError"),
+        ("__import__('os')._exit(0)", "ended the Python process"),
+        ("__import__('ctypes').string_at(0)", "ended the Python process"),
+        ("x = [np.ones(10**7) for _ in range(999)]", "used up its memory"),
+        ("return np.zeros((3000, 3000))", "wrong"),
+        ("return (", "line 2 (`return (`): SyntaxError"),
+        ("x = 1\n      y = 2", "line 3 (`y = 2`): IndentationError"),
+    ],
+)
+def test_a_fault_in_q4_costs_only_q4(grade, handin, body, words):
+    result = grade(
+        handin.put("def solve_factors(", f"def solve_factors(*args):\n    {body}").save()
+    )
+    assert (list(lost(result)), result.total) == (["q4"], 88)
+    assert words in lost(result)["q4"].feedback
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "while True: rmse = 1",
+        "rmse = __import__('os')._exit(0)",
+        "rmse = []\nfor np in range(999): np = bytearray(10**9)",
+        "this is not Python",
+        "x = '''never closed",
+        "x = " + "(" * 5000,
+        "x = 1" + " + 1" * 30000,
+        "x = '\0'",
+        "data = " + "[1, 2], " * 50_000,
+        "np.mean = None\ndel rmse\nfindings = None",
+    ],
+    ids=lambda line: ascii(line[:20]),
+)
+def test_bad_lines_around_an_answer_cost_nothing(grade, handin, line):
+    result = grade(
+        handin.add(line, after="grader.check_all").prefix("def blend(", line[:60]).save()
+    )
+    assert not lost(result)
+    assert result.notes
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "POWER = 1\nPOWER += 1\ndef rmse(a, b): return np.mean((a - b) ** POWER) ** 0.5",
+        "k = {}\nk['p'] = 2\nk.update(r=0.5)\n"
+        "def rmse(a, b): return np.mean((a - b) ** k['p']) ** k['r']",
+        "def init():\n    global P\n    P = 2\ninit()\n"
+        "def rmse(a, b): return np.mean((a - b) ** P) ** 0.5",
+        "from numpy import *\nrmse = lambda a, b: sqrt(mean((a - b) ** 2))",
+        "pow = 2\ndef rmse(a: Nowhere, b): return np.mean((a - b) ** pow) ** 0.5",
+        "try:\n    import cupy as xp\nexcept ImportError:\n    import numpy as xp\n"
+        "def rmse(a, b): return xp.mean((a - b) ** 2) ** 0.5",
+        "@same\ndef rmse(a, b): return ERROR\ndef same(f): return f",
+        "  def rmse(a, b):\n    !ls\n    display(a)\n    return ERROR",
+        "def rmse(a, b):\n    plt.plot(a)\n    plt.show()\n    open('log', 'a').write('x')\n"
+        "    return ERROR",
+        'def rmse(a, b):\n    print(f"{ {"a": a}["a"] }")\n    return ERROR',
+        "from pdb import set_trace\ndef rmse(a, b):\n    set_trace()\n    return ERROR",
+        "def rmse(a, b):\n    for _ in range(2000): print('x' * 10**4)\n    return ERROR",
+        "exec('def rmse(a, b): return ERROR')",
+    ],
+)
+def test_all_that_an_answer_depends_on_is_run(grade, handin, source):
+    source = source.replace("ERROR", "np.mean((a - b) ** 2) ** 0.5")
+    assert not lost(grade(handin.put("def rmse(", source).save()))
+
+
+def test_findings_may_be_computed_from_the_notebooks_data(grade, handin):
+    source = """
+users, items, stars = holdout.T
+U, V, _ = als(train, start_factors[:, :5], train_mean, 2, 10)
+cf = [predict_cf(train, title_similarity, user_baseline, u, i, 10) for u, i in zip(users, items)]
+findings = {"mean": rmse(0 * stars + train_mean, stars), "cf": rmse(np.array(cf), stars)}
+findings["als"] = rmse(train_mean + (U @ V.T)[users, items], stars)
+"""
+    assert not lost(grade(handin.put("findings", source).save()))
+
+
+def test_the_other_sections_notebook_is_graded_as_what_it_is(grade, course):
+    result = grade(solved(course, "B1").save("recommenders-A1.ipynb"))
+    assert (result.section, result.total, result.flags) == ("B1", 100, [])
+
+
+def test_bare_answers_are_graded_and_flagged(grade, course):
+    cells = [right_answer(function, "loops") for function in FUNCTIONS]
+    result = grade({"a.py": "\n".join([*cells, solved(course, "B1").text("findings")]).encode()})
+    assert (result.section, result.total) == ("", 100)
+    assert "no section" in result.flags[0]
+
+
+def test_of_two_complete_attempts_the_better_counts(grade, handin):
+    good = handin.save("z.ipynb")
+    result = grade(handin.put("def rmse(", "def rmse(a, b): return 1").save("a.ipynb") | good)
+    assert (result.file, result.total) == ("z.ipynb", 100)
+
+
+OTHER_COURSE = {"cells": [{"cell_type": "code", "source": "def rmse(a, b): return 0"}]}
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({}, "no files"),
+        ({"a.ipynb": b""}, "a.ipynb is empty"),
+        ({"a.ipynb": b'{"cells": [{"cell_type": "co'}, "cut short"),
+        ({"a.ipynb": b'{"cells": ' + b"[" * 100_000}, "a.ipynb is"),
+        ({"a.ipynb": b"%PDF-1.7"}, "is a PDF"),
+        ({"a.ipynb": b"<html>"}, "not a notebook"),
+        ({"a.ipynb": json.dumps(OTHER_COURSE).encode()}, "not this activity's"),
+        ({"a.zip": b"PK\x03\x04 and no more"}, "damaged"),
+        (zipped({"../a.ipynb": b"{}"}), "leads outside"),
+        (zipped({f"{n}": b"" for n in range(5001)}), "more than 5000 files"),
+    ],
+)
+def test_nothing_to_grade_is_unreadable_with_the_cause(grade, files, cause):
+    result = grade(files)
+    assert (result.status, result.questions) == ("unreadable", [])
+    assert cause in result.reason and ".ipynb file" in result.reason
+
+
+def test_uploads_past_the_size_limit_are_refused(judge, tmp_path):
+    with (tmp_path / "big.ipynb").open("wb") as file:
+        file.truncate(10**10)
+    with zipfile.ZipFile(tmp_path / "bomb.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as bomb:
+        bomb.writestr("a.ipynb", bytes(101 * 2**20))
+    for name in ("big.ipynb", "bomb.zip"):
+        assert "limit of 100 MB" in judge.grade([tmp_path / name]).reason
+
+
+def test_a_link_to_the_solution_is_not_followed(judge, course, tmp_path):
+    (tmp_path / "a.ipynb").symlink_to(course / "solutions/recommenders-A1-solution.ipynb")
+    assert judge.grade([tmp_path]).status == "unreadable"
+
+
+@pytest.mark.parametrize(
+    ("typed", "members"),
+    [
+        (
+            '"""\nOne, Test 0042\n- Two Test <two2@x.edu>\n"""',
+            [("One, Test", "0042"), ("Two Test", "", "two2@x.edu")],
+        ),
+        ('"""1. Tést Oné (SID: 7), o@x.edu"""', [("Tést Oné", "7", "o@x.edu")]),
+        ('"""Test One, 1, Test Two, 2"""', [("Test One", "1"), ("Test Two", "2")]),
+        ("""["Test O'One, 1",\n 'Test Two']""", [("Test O'One", "1"), ("Test Two",)]),
+        ('"Test One; Test Two"', [("Test One",), ("Test Two",)]),
+    ],
+)
+def test_the_group_cell_is_read_as_people_type_it(grade, handin, typed, members):
+    result = grade(handin.put("group = ", f"group = {typed}").save())
+    assert result.members == [Member(*member) for member in members]
+
+
+@pytest.mark.parametrize("export", [lambda handin: handin.save(), exported_by_colab])
+def test_written_answers_are_found_wherever_they_were_typed(grade, course, export):
+    handin = blank(course).put("**Answer 1:**", "No label, \\u and\ntwo lines")
+    handin.put("**Answer 2:**", handin.text("**Answer 2:**") + " after the placeholder")
+    handin.put("**Prompt 3.**", handin.text("**Prompt 3.**") + "\nunder the prompt")
+    handin.drop("**Prompt 4.**").put("**Answer 4:**", "**Answer 4:** prompt deleted")
+    assert grade(export(handin)).answers == {
+        "1": "No label, \\u and\ntwo lines",
+        "2": "after the placeholder",
+        "3": "under the prompt",
+        "4": "prompt deleted",
+    }
+
+
+def test_unconfined_grading_keeps_its_limits(course, handin, tmp_path, monkeypatch):
+    monkeypatch.setenv("STAFF_TOKEN", "secret")
+    handin.put("def blend(", "def blend(*args): __import__('time').sleep(999)")
+    handin.put(
+        "def predict_cf(",
+        "def predict_cf(*a): return [np.ones(10**7) for _ in range(300)]",
+    )
+    handin.put(
+        "def genre_purity(",
+        "def genre_purity(*a): raise OSError(str(__import__('os').getenv('STAFF_TOKEN')))",
+    )
+    with closing(Judge(course / "grader", [], confined=False)) as judge:
+        result = judge.grade([save(handin.save(), tmp_path)])
+    assert list(lost(result)) == ["q3", "q6", "q9"]
+    assert "OSError: None" in lost(result)["q6"].feedback
