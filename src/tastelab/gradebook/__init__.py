@@ -53,7 +53,9 @@ def grade_class(
             folder = TemporaryDirectory(prefix=".unpacked-", dir=output.prepare(out).resolve())
             return Path(cleanup.enter_context(folder))
 
-        ignored = [place.resolve() for place in (out, course, roster) if place]
+        ignored = [
+            place.resolve() for place in (out, *out.resolve().parents, course, roster) if place
+        ]
         download = Download(scratch, outline.limits.upload_mb, ignored)
         submissions = {submission.key: submission for submission in download.submissions(path)}
         output.prepare(out)

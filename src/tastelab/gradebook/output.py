@@ -25,10 +25,11 @@ def check_places(path: Path, course: Path, out: Path, roster: Path | None) -> No
     for given in filter(None, (path, roster)):
         if given.resolve() == folder or any(map(given.resolve().is_relative_to, ours)):
             raise UserError(f"writing to {out} could overwrite {given}; {elsewhere}")
-    if source in folder.parents and not (folder / LEDGER).exists():
+    if source in folder.parents:
         top = source / folder.relative_to(source).parts[0]
-        if top != folder or (top.exists() and any(top.iterdir())):
-            raise UserError(f"{top} would be read as a submission; {elsewhere}")
+        files, used = filter(Path.is_file, top.rglob("*")), (folder / LEDGER).exists()
+        if not all(used and folder in file.parents for file in files):
+            raise UserError(f"writing to {out} would hide the submission {top.name}; {elsewhere}")
 
 
 def prepare(out: Path) -> Path:

@@ -11,7 +11,7 @@ from pathlib import Path
 from tastelab.errors import UserError
 from tastelab.gradebook.people import Person
 
-# Headings, in lower case and with letters only. Where a file has several, the earliest here wins.
+# In lower case, without spaces or punctuation. Where a file has several, the earliest here wins.
 HEADINGS = {
     "name": "fullname studentname name student",
     "first": "firstname givenname givennames forename first",
@@ -39,18 +39,16 @@ class Roster:
 def read_roster(path: Path) -> Roster:
     header, lines = _table(path)
     columns = _columns(header)
-    points = [row for _, row in lines if "pointspossible" in map(_letters, row)]
+    points = [row for _, row in lines if "pointspossible" in map(_bare, row)]
     # Anywhere but in Canvas's own file, "ID" is the school's id, and must not go into an import.
-    is_canvas = {"student", "id"} <= set(header) and bool(
-        points or {"sisuserid", "sisloginid"} & set(header)
-    )
+    is_canvas = "id" in header and bool(points or {"sisuserid", "sisloginid"} & set(header))
     if is_canvas:
         columns = _columns([name if name != "id" else "" for name in header])
         columns["canvas_id"] = header.index("id")
 
     roster, seen = Roster(), dict[tuple[str, str], int]()
     for number, row in lines:
-        if row in points or list(map(_letters, row)) == header:
+        if row in points or list(map(_bare, row)) == header:
             continue
         where = f"{path}, line {number}"
         if any(cell.strip() for cell in row[len(header) :]):
@@ -60,7 +58,9 @@ def read_roster(path: Path) -> Roster:
             )
         cells = {kind: _tidy(row[n]) for kind, n in columns.items() if n < len(row)}
         person = _person(cells, where)
-        if _letters(cells.get("role", "")) in STAFF or not (person.words or person.keys):
+        if _bare(cells.get("role", "")) in STAFF:
+            continue
+        if not person.keys and _bare(person.name) in ("", "total", "sum", "average", "mean"):
             continue
         if is_canvas and person.words == ["test", "student"] and not person.id:
             continue
@@ -92,10 +92,9 @@ def _table(path: Path) -> tuple[list[str], list[tuple[int, list[str]]]]:
     try:
         # The row and separator that give the most headings win, so a title above does no harm.
         starts = [
-            (len(IDENTIFYING.intersection(_columns(list(map(_letters, row))))), -n, separator)
+            (len(IDENTIFYING.intersection(_columns(list(map(_bare, row))))), -n, separator)
             for separator in ",;\t|"
             for n, row in enumerate(islice(_reader(text, separator), MAX_TITLE_ROWS))
-            if not any(map(str.isdecimal, row))
         ]
         found, above, separator = max(starts, key=lambda start: start[:2], default=(0, 0, ""))
         if not found:
@@ -103,18 +102,19 @@ def _table(path: Path) -> tuple[list[str], list[tuple[int, list[str]]]]:
                 f"the roster {path} has no column headed Name, SID or Email; "
                 f"add a row of headings and {SAVE_AS}"
             )
-        # Strictly, or a quote left open would swallow the students below it.
-        rows = _reader(text, separator, strict=True)
-        (_, header), *lines = list(enumerate(rows, 1))[-above:]
+        (_, header), *lines = list(enumerate(_reader(text, separator), 1))[-above:]
     except csv.Error as error:
-        raise UserError(
-            f"the roster {path} is not valid CSV ({error}); check its quotes, or {SAVE_AS}"
-        ) from None
-    return list(map(_letters, header)), lines
+        raise UserError(f"the roster {path} is not a CSV file ({error}); {SAVE_AS}") from None
+    for number, row in lines:
+        # A cell may have several lines, but not one that is a row in itself.
+        inner = (line for cell in row for line in cell.splitlines()[1:])
+        if any(line.count(separator) >= len(header) - 1 for line in inner):
+            raise UserError(f"{path}, line {number} leaves a quote open; close it or remove it")
+    return list(map(_bare, header)), lines
 
 
-def _reader(text: str, separator: str, strict: bool = False) -> Iterable[list[str]]:
-    return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict)
+def _reader(text: str, separator: str) -> Iterable[list[str]]:
+    return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
 
 
 def _columns(header: list[str]) -> dict[str, int]:
@@ -126,12 +126,14 @@ def _columns(header: list[str]) -> dict[str, int]:
     }
 
 
-def _letters(text: str) -> str:
-    return re.sub(r"[\W\d_]", "", text).casefold()
+def _bare(text: str) -> str:
+    return re.sub(r"[\W_]", "", text).casefold()
 
 
 def _tidy(cell: str) -> str:
-    return " ".join(re.sub("[\u200b\ufeff]", "", cell).split())
+    """Without stray spaces, or what spreadsheets put around an id: ="007", '007 and 7.0."""
+    text = " ".join(re.sub("[\0\u200b\ufeff]", "", cell).split())
+    return re.sub(r"""^(?:="(.*)"|'(\d+)|(\d+)[.,]0+)$""", r"\1\2\3", text)
 
 
 def _person(cells: dict[str, str], where: str) -> Person:
@@ -149,8 +151,6 @@ def _person(cells: dict[str, str], where: str) -> Person:
     return replace(
         person,
         name=name or cells.get("first", ""),
-        # What spreadsheets put around an id: ="007", '007 and 7.0.
-        id=re.sub(r"""^(?:="|')|(?:"|\.0)$""", "", person.id),
         email=person.email or (person.login if "@" in person.login else ""),
     )
 

@@ -1,0 +1,227 @@
+import os
+import zipfile
+
+import msgspec
+import pytest
+from classroom import OUTLINE, PDF, Classroom, save, save_zip, work
+
+from tastelab.errors import UserError
+from tastelab.gradebook import unpack
+from tastelab.runner.outline import Limits
+
+METADATA = """---
+submission_1:
+  :submitters:
+  - :name: Alpha Tester
+    :sid: 0012
+    :email: alpha@example.edu
+  - :name: Beta Dummy
+    :sid:
+    :email: beta@example.edu
+  :results:
+    output: 'Text
+
+      :submitters: none
+
+'
+    tests:
+    - name: q1
+  :history:
+  - :submitters:
+    - :name: Former Partner
+  :created_at: 2026-04-26 17:34:00.861687000 Z
+submission_2:
+  :history:
+  - :submitters: &1
+    - :name: Gamma Sample
+      :sid: '0034'
+  :submitters: *1
+"""
+PAIR = ("Alpha Tester|0012", "Beta Dummy")
+EXPORTS = {
+    "plain": {"a.ipynb": work(8, *PAIR), "b/x.ipynb": work(3, "Gamma Sample")},
+    "Gradescope": {
+        "submission_metadata.yml": METADATA,
+        "submission_1/x.ipynb": work(8, *PAIR),
+        "submission_2/x.ipynb": work(3),
+    },
+    "Canvas": {
+        "testeralpha_11_500_x.ipynb": work(8, *PAIR),
+        "testeralpha_11_501_notes.pdf": PDF,
+        "testeralpha_11_text.html": "<p>See the file.",
+        "samplegamma_13_502_x.ipynb": work(3, "Gamma Sample"),
+    },
+    "anonymous Canvas": {
+        "anon_aB3_500_x.ipynb": work(8, *PAIR),
+        "LATE_anon_123_502_x.ipynb": work(3, "Gamma Sample"),
+    },
+    "Moodle": {
+        "Alpha Tester_5_assignsubmission_file/x.ipynb": work(8, *PAIR),
+        "Alpha Tester_5_assignsubmission_onlinetext/onlinetext.html": "<p>See the file.",
+        "Gamma Sample_6_assignsubmission_file_/x.ipynb": work(3),
+    },
+    "flat Moodle, with teams and blind marking": {
+        "Group 1_5_assignsubmission_file_notes.pdf": PDF,
+        "Group 1_5_assignsubmission_file_x.ipynb": work(8, *PAIR),
+        "Participant_6_assignsubmission_file_x.ipynb": work(3, "Gamma Sample"),
+    },
+}
+CLUTTER = {".DS_Store": "", "Thumbs.db": "", "__MACOSX/._a.ipynb": "", "roster.csv": ""}
+
+
+@pytest.fixture
+def room(tmp_path):
+    return Classroom(tmp_path)
+
+
+@pytest.mark.parametrize("platform", EXPORTS)
+@pytest.mark.parametrize("wrapper", ["", "export/"])
+@pytest.mark.parametrize("zipped", [False, True])
+def test_every_form_of_a_download_gives_the_same_grades(room, platform, wrapper, zipped):
+    files = CLUTTER | {wrapper + name: c for name, c in (EXPORTS[platform] | CLUTTER).items()}
+    room.path = (save_zip if zipped else save)(files, room.root / "download")
+    assert room.grade().table("name", "total") == [
+        ("Alpha Tester", "8"),
+        ("Beta Dummy", "8"),
+        ("Gamma Sample", "3"),
+    ]
+    assert len(room.uploads) == 2
+    assert set(room.uploads) <= {name.split("/")[0] for name in EXPORTS[platform]}
+    assert not list(room.out.glob(".unpacked*"))
+
+
+def test_a_folder_that_holds_only_a_zipped_export_is_that_export(room):
+    room.path.mkdir()
+    save_zip(EXPORTS["Canvas"], room.path / "submissions.zip")
+    assert room.grade().canvas() == {"11": "8", "13": "3"}
+
+
+def test_one_notebook_or_one_groups_folder_is_one_submission(room):
+    files = {"g/a.ipynb": work(8), "g/.ipynb_checkpoints/a.ipynb": work(8), "g/data.csv": ""}
+    assert room.grade(files).table("submission", "total") == [("g", "8")]
+    room.path /= "g/a.ipynb"
+    assert room.grade().table("submission", "total") == [("a.ipynb", "8")]
+
+
+def test_a_class_among_the_submissions_is_flagged(room):
+    room.grade({f"{section}/{n}.ipynb": work(n) for section in "AB" for n in range(3)})
+    assert all("a class of its own" in row["flags"] for row in room.rows)
+
+
+def test_numbered_file_names_are_not_taken_for_canvas(room):
+    room.grade(
+        {"lab_10_2026_a.ipynb": work(1, "A Dummy"), "lab_10_2026_b.ipynb": work(2, "B Dummy")}
+    )
+    assert room.table("name", "canvas_id") == [("A Dummy", ""), ("B Dummy", "")]
+
+
+def test_gradescope_keeps_zeros_and_times_and_notices_lost_folders(room):
+    room.grade({"submission_metadata.yml": METADATA, "submission_1/x": work(8, *PAIR, "A Third")})
+    assert room.row("0012")["submitted"] == "2026-04-26 17:34:00 Z"
+    assert (room.row("0034")["status"], room.row("0034")["total"]) == ("unreadable", "")
+    assert "not on the Gradescope submission" in room.row("A Third")["flags"]
+
+
+def test_gradescopes_grades_file_says_which_submissions_were_late(room):
+    roster = (
+        "Name,SID,Submission ID,Lateness (H:M:S)\nAlpha Tester,0012,1,00:10:00\n"
+        "Beta Dummy,0013,1,00:10:00\nGamma Sample,0034,2,00:00:00\n"
+    )
+    room.grade(EXPORTS["Gradescope"], roster)
+    assert room.table("id", "late") == [("0012", "yes"), ("0013", "yes"), ("0034", "")]
+
+
+@pytest.mark.parametrize("text", ["a: [", "- a list", "submission_1: text", ""])
+def test_damaged_gradescope_metadata_is_refused(room, text):
+    with pytest.raises(UserError, match="export the submissions again"):
+        room.grade({"submission_metadata.yml": text, "submission_1/x": work(8)})
+
+
+def test_a_late_canvas_resubmission_names_the_score_that_was_on_time(room):
+    room.grade({"dummy_11_500_x.ipynb": work(4), "dummy_LATE_11_900_x-1.ipynb": work(9)})
+    assert room.table("total", "late", "flags") == [
+        ("9", "yes", "Late. | On time: dummy_11_500_x.ipynb (4).")
+    ]
+
+
+def test_a_canvas_text_entry_alone_is_an_unreadable_submission(room):
+    room.grade({"dummy_11_text.html": "<p>A link."})
+    assert room.table("canvas_id", "status") == [("11", "unreadable")]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="links need a privilege on Windows")
+@pytest.mark.parametrize("others", [{}, {"b.ipynb": work(1)}])
+def test_a_link_is_not_followed(room, others):
+    outside = save({"a.ipynb": work(9), "b.ipynb": work(9)}, room.root / "outside")
+    room.path.mkdir()
+    (room.path / "link").symlink_to(outside)
+    assert ("link", "unreadable") in room.grade(others).table("submission", "status")
+    assert set(room.uploads) == set(others)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("bad/../../../escaped", b"x"),
+        ("bad\\..\\..\\..\\escaped", b"x"),
+        ("bad/huge.ipynb", bytes(2**20 + 1)),
+        ("bad/x.ipynb", b"to be damaged"),
+        ("bad/" + "x" * 300, b"x"),
+        ("x" * 300, b"x"),
+    ],
+    ids=["escape", "Windows escape", "huge", "damaged", "long name", "long top-level name"],
+)
+def test_a_bad_member_costs_only_its_own_submission(tmp_path, name, content):
+    room = Classroom(tmp_path, msgspec.structs.replace(OUTLINE, limits=Limits(upload_mb=1)))
+    room.path = save_zip({name: content, "good.ipynb": work(8)}, tmp_path / "class.zip")
+    room.path.write_bytes(room.path.read_bytes().replace(b"to be damaged", b"it is damaged"))
+    assert room.grade().table("status", "total") == [("graded", "8"), ("unreadable", "")]
+    assert not list(tmp_path.rglob("escaped"))
+
+
+@pytest.mark.parametrize(
+    ("name", "limit", "cause"),
+    [
+        ("../escaped", "", "outside its folder"),
+        ("/escaped", "", "outside its folder"),
+        ("a", "MAX_MEMBERS", "holds more than"),
+        ("a", "MAX_GB", "unpacks to more than"),
+    ],
+)
+def test_a_zip_past_a_limit_is_refused_before_grading(room, monkeypatch, name, limit, cause):
+    if limit:
+        monkeypatch.setattr(unpack, limit, 0)
+    room.path = save_zip({name: "x", "good.ipynb": work(8)}, room.root / "class.zip")
+    with pytest.raises(UserError, match=cause):
+        room.grade()
+    assert room.uploads is None
+
+
+@pytest.mark.filterwarnings("ignore:Duplicate name")
+def test_two_members_of_one_name_are_both_graded(room):
+    room.path = save_zip({"a.ipynb": work(1)}, room.root / "class.zip")
+    with zipfile.ZipFile(room.path, "a") as archive:
+        archive.writestr("a.ipynb", work(2))
+    assert room.grade().table("submission", "total") == [("a (2).ipynb", "2"), ("a.ipynb", "1")]
+
+
+def test_accents_survive_a_zip_that_does_not_declare_utf8(room):
+    room.path = save_zip({"B@@ta Dummy_5_assignsubmission_file/x": work(1)}, room.root / "c.zip")
+    room.path.write_bytes(room.path.read_bytes().replace(b"B@@ta", "Bêta".encode()))
+    assert room.grade().table("name") == [("Bêta Dummy",)]
+
+
+@pytest.mark.parametrize(
+    ("path", "cause"),
+    [
+        ("nowhere", "does not exist"),
+        ("in", "no submissions"),
+        ("cut.zip", "download it again"),
+        ("course", "the course itself"),
+    ],
+)
+def test_a_path_with_nothing_to_grade_is_refused(room, path, cause):
+    room.path = save({"in/.DS_Store": "", "cut.zip": b"PK\3\4"}, room.root) / path
+    with pytest.raises(UserError, match=cause):
+        room.grade()
+    assert not (room.out / "grades.csv").exists()
