@@ -94,6 +94,11 @@ def test_one_id_under_two_unlike_names_gives_two_flagged_rows(room):
     assert room.table("total", "review") == [("3", "yes"), ("9", "yes")]
 
 
+def test_partners_who_type_one_email_are_two_students(room):
+    room.grade({"a": work(3, "Alpha Dummy||us@example.edu", "Beta Dummy||us@example.edu")})
+    assert room.table("name", "total") == [("Alpha Dummy", "3"), ("Beta Dummy", "3")]
+
+
 def test_names_run_together_on_one_line_are_split_by_the_roster(room):
     room.grade({"a": work(6, "Alpha Tester and Beta Van Dummy")}, ROSTER)
     assert (room.row("001")["total"], room.row("002")["total"], len(room.rows)) == ("6", "6", 5)

@@ -30,7 +30,7 @@ def identify(submissions: list[Submission], roster: Directory) -> dict[Student, 
     for student, own in _by_student(claims).items():
         _withdraw_contested(student, own)
 
-    others = Directory()
+    others, groups = Directory(), defaultdict[Submission, set[Student | None]](set)
     # The best described go first, so that a bare name is compared with everyone who bears it.
     for claim in sorted(
         claims, key=lambda c: (not c.uploaded, not c.person.id, not c.person.email)
@@ -45,7 +45,8 @@ def identify(submissions: list[Submission], roster: Directory) -> dict[Student, 
         for candidate in claim.candidates:
             candidate.flags.append(f"May be the “{claim.person}” of {claim.submission.key}.")
             candidate.may_have = max(candidate.may_have, claim.submission.result.total)
-        _place_off_roster(claim, others)
+        _place_off_roster(claim, others, groups[claim.submission])
+        groups[claim.submission].add(claim.student)
     return {student: [] for student in roster.students} | _by_student(claims)
 
 
@@ -151,17 +152,22 @@ def _contests(rival: Claim, claim: Claim, listed: Person) -> bool:
     return bool(claim.doubt) and (listed.differs(person, ["id"]) or listed.unlike_name(person))
 
 
-def _place_off_roster(claim: Claim, others: Directory) -> None:
+def _is_one(known: Person, person: Person, same_group: bool) -> bool:
+    """Whether two who share a key are one person, or one of them has typed the other's."""
+    if any(kind in ACCOUNTS for kind, _ in known.keys.items() & person.keys.items()):
+        return True
+    if known.differs(person, ["id"]) or known.unlike_name(person):
+        return False
+    return not (same_group and known.words and person.words) or known.similar_name(person)
+
+
+def _place_off_roster(claim: Claim, others: Directory, group: set[Student | None]) -> None:
     """Join the claim to the one earlier row that it fits, or start a row for it."""
     person = claim.person
     keyed = others.by_key(person)
     named = [] if claim.candidates else others.by_name(person)
-    fitting = [
-        student
-        for student in keyed
-        if not student.person.differs(person, ["id"])
-        and (claim.uploaded or not student.person.unlike_name(person))
-    ] or [student for student in named if not student.person.differs(person)]
+    fitting = [student for student in keyed if _is_one(student.person, person, student in group)]
+    fitting = fitting or [student for student in named if not student.person.differs(person)]
     if len(fitting) == 1:
         claim.student = student = fitting[0]
         if student not in keyed:
