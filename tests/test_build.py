@@ -1,14 +1,17 @@
 import base64
 import json
+import shutil
 import signal
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from tastelab import workers
 from tastelab.archive import pack
-from tastelab.build import store
+from tastelab.build import build, store
 from tastelab.build.proofs import prove_no_leak, prove_scores
 from tastelab.config import read_course
 from tastelab.errors import UserError
@@ -20,6 +23,13 @@ from tests.support import SEED, SETTINGS, answers, make_course, save, snapshot, 
 
 def test_a_rebuild_elsewhere_is_the_same_byte_for_byte(course, tmp_path):
     assert snapshot(make_course(tmp_path)) == snapshot(course)
+
+
+def test_workers_that_do_not_fork_build_the_same(course, tmp_path, monkeypatch):
+    monkeypatch.setattr(workers, "sys", SimpleNamespace(platform="win32"))
+    shutil.copy(course / "course.toml", tmp_path)
+    build(read_course(tmp_path), tmp_path, print)
+    assert snapshot(tmp_path) == snapshot(course)
 
 
 def test_changing_sections_leaves_the_others_alone(own_course):

@@ -88,6 +88,15 @@ def test_the_set_up_cell_can_be_run_again_from_anywhere(course, tmp_path):
     assert "9 of 9 questions pass" in shown(run_all(handin, tmp_path))
 
 
+def test_a_leftover_print_stays_out_of_the_pictures(course, tmp_path):
+    noisy = right_answer("predict_cf", "reference").replace(
+        "    usable = ", "    print('HERE')\n    usable = "
+    )
+    assert "HERE" not in shown(
+        run_all(solved(course, "A1").put("def predict_cf(", noisy), tmp_path)
+    )
+
+
 def test_movielens_cell_runs_the_groups_functions_on_a_folder(course, tmp_path):
     rng = np.random.RandomState(0)
     users, movies = np.nonzero(rng.rand(80, 70) < 0.5)

@@ -133,7 +133,7 @@ def _grade(args: argparse.Namespace) -> int:
 
     summary = grade_class(args.path, args.course, args.out, grade, args.roster)
     print(summary)
-    return 0
+    return 1 if summary.statuses["error"] else 0
 
 
 def _example(args: argparse.Namespace) -> int:

@@ -38,8 +38,9 @@ class Section:
     @property
     def edition(self) -> str:
         """Tells this draw from any other of the same name."""
-        ratings = np.concatenate([self.data.train.ravel(), self.data.holdout.ravel()])
-        return hashlib.sha256(ratings.astype("<i8").tobytes()).hexdigest()[:8]
+        figures = [f"{figure:.3f}" for figure in experiments.findings(self.results).values()]
+        drawn = self.data.train.tolist(), self.data.holdout.tolist(), figures
+        return hashlib.sha256(repr(drawn).encode()).hexdigest()[:8]
 
 
 def adjusted_cosines(ratings: np.ndarray) -> np.ndarray:

@@ -24,7 +24,9 @@ def judge_findings(student: Student, candidates: list[Case], verdict: Verdict) -
         problem = f"findings must hold one number per key ({outcome.error}: {outcome.message})."
         return replace(verdict, state="crashed", message="" if case.hidden else problem)
 
-    figures = [np.array(candidate.examples[0].expected) for candidate in candidates]
+    figures = [
+        np.array(student.figures or candidate.examples[0].expected) for candidate in candidates
+    ]
     expected = min(figures, key=lambda figure: np.nansum(np.abs(figure - got)))
     # One number written three times is a guess, even where it lands.
     right = (np.abs(got - expected) <= TOLERANCE) & (len(set(got.tolist())) > 1)

@@ -16,6 +16,7 @@ class Student:
     def __init__(self, env: dict[str, Any], seconds: float) -> None:
         self.env, self.seconds = env, seconds
         self.section = env.get("SECTION")
+        self.figures: list[float] | None = None  # For a notebook that the tests do not know.
         self.verdicts: list[Verdict] = []
         self._surveys: dict[str, Survey] = {}
         self._spent: dict[tuple[str, bool], float] = defaultdict(float)

@@ -6,6 +6,7 @@ import difflib
 import functools
 import json
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -15,7 +16,7 @@ import pandas as pd
 from IPython.display import display
 from matplotlib.figure import Figure
 
-from ..checks.calls import Outcome, student_frames
+from ..checks.calls import Outcome, Sink, student_frames
 from ..checks.feedback import crash
 from ..checks.values import decode
 from . import movielens, plots
@@ -42,6 +43,16 @@ def needs(*answers: str) -> Callable[[Callable[..., None]], Callable[..., None]]
         return guarded
 
     return decorate
+
+
+def _hushed(function: Any) -> Callable:
+    """An experiment makes thousands of calls, so a leftover print would bury its picture."""
+
+    def hushed(*args: Any) -> Any:
+        with redirect_stdout(Sink()):
+            return function(*args)
+
+    return hushed
 
 
 class Lab:
@@ -72,7 +83,7 @@ class Lab:
 
     @property
     def _experiments(self) -> Experiments:
-        functions = {name: self.env.get(name) for name in self.grader.owner}
+        functions = {name: _hushed(self.env.get(name)) for name in self.grader.owner}
         return Experiments(self.data, SimpleNamespace(**functions))
 
     def _results(self, *names: str) -> dict[str, Any]:
@@ -112,7 +123,9 @@ class Lab:
         similarity, baseline = data.title_similarity, data.user_baseline[[user]]
 
         def predict(ratings: np.ndarray) -> float:
-            return self.env["predict_cf"](ratings, similarity, baseline, 0, item, N_NEIGHBORS)
+            return self._experiments.f.predict_cf(
+                ratings, similarity, baseline, 0, item, N_NEIGHBORS
+            )
 
         prediction, stars = predict(row), np.eye(len(data.titles), dtype=int)
         weights = {j: predict(row + stars[j]) - prediction for j in np.flatnonzero(row)}
@@ -136,7 +149,7 @@ class Lab:
         data, penalties = self.data, [0.1, 0.3, 1, 3, 10, 30, 100]
         counts = np.count_nonzero(data.train, axis=1)
         rows = data.train[[counts.argmax(), counts.argmin()]]
-        solve = self.env["solve_factors"]
+        solve = self._experiments.f.solve_factors
         vectors = [solve(rows, data.learned_factors, data.train_mean, reg) for reg in penalties]
         lengths = np.linalg.norm(np.array(vectors), axis=2).T
         labels = [f"a user with {n} ratings" for n in (counts.max(), counts.min())]

@@ -16,7 +16,7 @@ _PACKED = re.compile(r'(?<=_set_up\(")[A-Za-z0-9+/=]+')
 _SECTION = re.compile(r"^SECTION, EDITION = |^\*\*.* · Section \S+ · ", re.MULTILINE)
 # Comments and strings, so that quotes within either are not taken for the start of prose.
 _TOKEN = re.compile(
-    r'^"""(?P<prose>(?s:.*?))"""$|#.*|"""(?s:.*?)"""|\'\'\'(?s:.*?)\'\'\'|".*?"|\'.*?\'',
+    r'^"""(?P<prose>(?:[^"]|"(?!""))*"?)"""$|#.*|"""(?s:.*?)"""|\'\'\'(?s:.*?)\'\'\'|".*?"|\'.*?\'',
     re.MULTILINE,
 )
 _COMMENTED_MAGIC = re.compile(r"^# %%\w.*\n(?:#.*\n)*|^# %time .*", re.MULTILINE)
@@ -43,11 +43,12 @@ class Cell:
 class Document:
     name: str
     cells: tuple[Cell, ...]
+    packed: bytes = b""  # The set-up cell's zip, in base64.
 
 
 def find_documents(upload: Upload, answers: list[str]) -> list[Document]:
     """Every distinct attempt at this activity. Raises Unreadable if there is none."""
-    defines = re.compile(rf"^\s*def ({'|'.join(answers)})\b", re.MULTILINE)
+    defines = re.compile(rf"^[ \t]*def ({'|'.join(answers)})\b", re.MULTILINE)
     found: dict[tuple[Cell, ...], Document] = {}
     problems = []
     for name, content in upload.contents():
@@ -63,7 +64,8 @@ def find_documents(upload: Upload, answers: list[str]) -> list[Document]:
             problems.append(f"{name} {problem}.")
             continue
         if cells not in found or is_checkpoint(found[cells]):
-            found[cells] = Document(name, cells)
+            packed = re.search(rb'_set_up\(\\?"([A-Za-z0-9+/=]+)', content)
+            found[cells] = Document(name, cells, packed[1] if packed else b"")
         if len(found) > MAX_ATTEMPTS:
             raise Unreadable(f"The upload holds more than {MAX_ATTEMPTS} different notebooks.")
     if not found:

@@ -19,6 +19,7 @@ from tastelab.checks.values import decode
 from tastelab.kit.experiments import VARIABLES, Data
 from tastelab.runner import writing
 from tastelab.runner.documents import find_documents, is_checkpoint
+from tastelab.runner.origin import find_origin
 from tastelab.runner.outline import read_outline
 from tastelab.runner.program import Program, plan
 from tastelab.runner.remote import RemoteStudent
@@ -101,12 +102,14 @@ class Judge:
 
     def _grade(self, program: Program, deadline: float) -> Result:
         document = program.document
-        section, flags = writing.find_section(document, self.outline)
+        origin = find_origin(document, self.outline)
+        section, flags = origin.section, origin.flags
         variables: dict[str, Any] = {"SECTION": section}
         for name in program.needed.intersection(VARIABLES):
             shown = section or next(iter(self.outline.sections))
             variables[name] = getattr(_data(self.grader / "data" / f"{shown}.json"), name)
         student = RemoteStudent(program, variables, self.sandbox, self.outline.limits, deadline)
+        student.figures = origin.figures
         with closing(student):
             questions = self.tests.score(student)
         if not program.n_attempted:

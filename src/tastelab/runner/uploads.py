@@ -20,12 +20,16 @@ def files_of(paths: Sequence[Path]) -> Iterator[tuple[str, Path]]:
     """Every ordinary file with its name in the upload, in a fixed order. Inner links are left."""
     for path in paths:
         if path.is_file():
-            yield path.name, path
+            yield _printable(path.name), path
         for folder, folders, names in os.walk(path):
             folders.sort()
             for file in (Path(folder, name) for name in sorted(names)):
                 if file.is_file() and not file.is_symlink():
-                    yield file.relative_to(path).as_posix(), file
+                    yield _printable(file.relative_to(path).as_posix()), file
+
+
+def _printable(name: str) -> str:
+    return name.encode(errors="replace").decode()  # A file's name may hold bytes that are no text.
 
 
 class Upload:

@@ -1,15 +1,15 @@
-"""Reads what a notebook says in words: its section, its group and its written answers."""
+"""Reads what a notebook says in words: its group and its written answers."""
 
 import re
 
-from tastelab.runner.documents import Document
-from tastelab.runner.outline import Outline
+from tastelab.runner.documents import MAX_CELL, Document
 from tastelab.runner.results import Member
 
 PLACEHOLDER = "_Double-click here and write a sentence or two._"
 MAX_ANSWER, MAX_MEMBERS, MAX_LINE = 3000, 12, 200
 _GROUP = re.compile(
-    r'^group[ \t]*=[ \t]*(?:("""|\'\'\')(?P<text>.*?)\1|(?P<literal>\[.*?\]|["\'][^\n]*))',
+    r'^group[ \t]*=[ \t]*(?:("""|\'\'\')(?P<text>.{0,2500}?)\1'
+    r'|(?P<literal>\[.{0,2500}?\]|["\'][^\n]*))',
     re.MULTILINE | re.DOTALL,
 )
 _EMAIL = re.compile(r"[\w.+'-]+@[\w-]+(?:\.[\w-]+)+")
@@ -17,25 +17,11 @@ _ID = re.compile(r"[\w-]*\d[\w-]*")
 _LABEL = re.compile(r"\W*(?P<kind>Prompt|Answer) (?P<number>\d+)[.:*]+ *(?P<rest>.*)")
 
 
-def find_section(document: Document, outline: Outline) -> tuple[str, list[str]]:
-    """The section, and any reason for staff to doubt it."""
-    text = "\n".join(cell.text for cell in document.cells)
-    stamp = re.search(r'^SECTION, EDITION = ["\']([\w-]+)["\'], ["\'](\w+)', text, re.MULTILINE)
-    if stamp and stamp[1] in outline.sections:
-        if stamp[2] == outline.sections[stamp[1]].edition:
-            return stamp[1], []
-        return stamp[1], [f"The notebook is from another build of {stamp[1]}: check q7 by hand."]
-    for name, section in outline.sections.items():
-        if f" · Section {name} · " in text or section.service in text:
-            return name, []
-    return "", ["The notebook names no section of this course, so q7 was tried against each."]
-
-
 def find_members(document: Document) -> list[Member]:
     lines: list[str] = []
     for cell in document.cells:
-        for match in _GROUP.finditer(cell.text if cell.is_code else ""):
-            quoted = re.findall(r"""(["'])(.+?)\1""", (match["literal"] or "")[: MAX_LINE * 10])
+        for match in _GROUP.finditer(cell.text[:MAX_CELL] if cell.is_code else ""):
+            quoted = re.findall(r"""(["'])(.+?)\1""", (match["literal"] or "")[:2500])
             typed = match["text"] or "\n".join(text for _, text in quoted)
             lines = lines or [line[:MAX_LINE] for line in re.split(r"[\n;]", typed) if line.strip()]
     members = (member for line in lines[:MAX_MEMBERS] for member in _members(line))

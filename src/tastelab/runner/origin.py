@@ -1,0 +1,56 @@
+"""Works out which section, and which build of it, a notebook was handed out as."""
+
+import base64
+import io
+import json
+import re
+import zipfile
+from dataclasses import dataclass, field
+
+from tastelab.checks.values import decode
+from tastelab.kit.experiments import findings
+from tastelab.runner.documents import Document
+from tastelab.runner.outline import Outline
+
+MAX_SECTION_BYTES = 8_000_000
+_STAMP = re.compile(r"""^SECTION, EDITION = ["']([\w-]+)["'], ["'](\w+)""", re.MULTILINE)
+
+
+@dataclass
+class Origin:
+    section: str
+    flags: list[str] = field(default_factory=list)
+    figures: list[float] | None = None  # The answer to q7, where the grader does not have it.
+
+
+def find_origin(document: Document, outline: Outline) -> Origin:
+    text = "\n".join(cell.text for cell in document.cells)
+    if stamp := _STAMP.search(text):
+        name, edition = stamp.groups()
+        known = outline.sections.get(name)
+        if known and known.edition == edition:
+            return Origin(name)
+        if figures := _own_figures(document):
+            flag = (
+                f"From another build of section {name[:32]}, so q7 went by the notebook's own data."
+            )
+            return Origin(name if known else "", [flag], figures)
+    for name, section in outline.sections.items():
+        if f" · Section {name} · " in text or section.service in text:
+            return Origin(name)
+    return Origin(
+        "", ["The notebook names no section of this course, so q7 was tried against each."]
+    )
+
+
+def _own_figures(document: Document) -> list[float] | None:
+    """What this notebook showed its group. It could be forged, hence the flag."""
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(base64.b64decode(document.packed)))
+        member = archive.getinfo("section.json")
+        if member.compress_type != zipfile.ZIP_DEFLATED:
+            return None
+        shipped = json.loads(archive.open(member).read(MAX_SECTION_BYTES))
+        return [float(figure) for figure in findings(decode(shipped["results"])).values()]
+    except Exception:  # Whatever a student's bytes may do to any of those steps.
+        return None

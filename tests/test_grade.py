@@ -1,0 +1,141 @@
+"""`tastelab grade`, end to end."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+
+from tastelab.batch import Batch
+from tastelab.example import simulate, solved
+from tastelab.example.mishaps import zipped
+from tastelab.runner.judge import Judge
+from tests.support import SETTINGS, blank, make_course, read_grades, save, tastelab
+
+
+def grade(course, path, out, *options):
+    done = tastelab("grade", path, "--course", course, "--out", out, *options)
+    assert done.returncode == 0, done.stderr
+    return {row["submission"]: row for row in read_grades(out)}
+
+
+def stamps(out):
+    return {
+        path.name.split("-")[0]: path.stat().st_mtime_ns for path in (out / "results").iterdir()
+    }
+
+
+@pytest.fixture
+def uploads(course, tmp_path):
+    files = solved(course, "A1").save("good.ipynb") | blank(course, "B1").save("blank/x.ipynb")
+    return save(files | {"scan.pdf": b"%PDF-1.7"}, tmp_path / "in")
+
+
+def test_each_submission_gets_a_row_and_a_failure_is_never_a_zero(course, uploads, tmp_path):
+    rows = grade(course, uploads, tmp_path / "out")
+    assert {name: (row["status"], row["section"], row["total"]) for name, row in rows.items()} == {
+        "good.ipynb": ("graded", "A1", "100"),
+        "blank": ("graded", "B1", "0"),
+        "scan.pdf": ("unreadable", "", ""),
+    }
+
+
+def test_a_rerun_grades_only_what_changed(own_course, uploads, tmp_path):
+    out = tmp_path / "out"
+    grade(own_course, uploads, out)
+    first = stamps(out)
+    save(solved(own_course, "B1").save("blank/x.ipynb"), uploads)
+    assert grade(own_course, uploads, out)["blank"]["total"] == "100"
+    assert [name for name in first if stamps(out)[name] != first[name]] == ["blank"]
+    make_course(own_course, SETTINGS + "[points]\nq1 = 19")
+    assert grade(own_course, uploads, out)["good.ipynb"]["total"] == "110"
+
+
+def test_notebooks_handed_out_before_a_new_seed_keep_their_marks(course, uploads, tmp_path):
+    rebuilt = make_course(tmp_path / "rebuilt", "seed = 5\n[sections.A1]")
+    row = grade(rebuilt, uploads, tmp_path / "out")["good.ipynb"]
+    assert (row["total"], row["section"]) == ("100", "A1")
+    assert "another build" in row["flags"]
+
+
+def test_a_file_name_that_is_no_text_is_graded(course, tmp_path):
+    save(solved(course, "A1").save("caf\udce9.ipynb"), tmp_path / "in")
+    assert [row["total"] for row in grade(course, tmp_path / "in", tmp_path / "out").values()] == [
+        "100"
+    ]
+
+
+def test_a_canvas_download_gives_a_canvas_import(course, tmp_path):
+    name = "onetest_LATE_4711_90210_recommenders-A1-1.ipynb"
+    save(zipped(solved(course, "A1").save(name), "submissions.zip"), tmp_path)
+    [row] = grade(course, tmp_path / "submissions.zip", tmp_path / "out").values()
+    assert row["total"] == "100"
+    assert "4711" in (tmp_path / "out/canvas.csv").read_text()
+
+
+def test_scores_do_not_depend_on_jobs_or_confinement(course, tmp_path):
+    folder, _ = simulate(course, tmp_path, 12)
+    ways = [["--jobs", "1"], ["--jobs", "7"], ["--unconfined"]]
+    first, *others = (grade(course, folder, tmp_path / str(n), *way) for n, way in enumerate(ways))
+    assert len({row["total"] for row in first.values()}) > 4
+    assert others == [first, first]
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_finished_work_survives_a_stop_and_no_process_does(course, tmp_path, stop):
+    files = solved(course, "A1").save("a.ipynb")
+    files |= (
+        solved(course, "A1").put("def blend(", "def blend(*a):\n    while 1: 0").save("b.ipynb")
+    )
+    uploads, out = save(files, tmp_path / "in"), tmp_path / "out"
+    command = [sys.executable, "-m", "tastelab", "grade", uploads, "--course", course, "--out", out]
+    with subprocess.Popen(command, env={**os.environ, "TMPDIR": str(tmp_path)}) as running:
+        while not list(out.glob("results/a*.json")):
+            assert running.poll() is None
+            time.sleep(0.02)
+        family = psutil.Process(running.pid).children(recursive=True)
+        running.send_signal(stop)
+    _, alive = psutil.wait_procs(family, timeout=3)
+    assert [process for process in alive if process.status() != psutil.STATUS_ZOMBIE] == []
+    kept = stamps(out)
+    assert [row["total"] for row in grade(course, uploads, out).values()] == ["100", "96"]
+    assert stamps(out)["a_ipynb"] == kept["a_ipynb"]
+
+
+@pytest.mark.parametrize("fault", [lambda: os._exit(1), lambda: 1 / 0])
+def test_a_fault_of_the_grader_spoils_only_that_submission(course, tmp_path, monkeypatch, fault):
+    real = Judge.grade
+    monkeypatch.setattr(Judge, "grade", lambda j, p: fault() if p[0].name == "2" else real(j, p))
+    uploads = {str(n): [save(blank(course).save(), tmp_path / str(n))] for n in range(5)}
+    results = dict(Batch(course / "grader", tmp_path / "results").grade(uploads, jobs=2))
+    assert [results[key].status for key in uploads] == ["graded"] * 2 + ["error"] + ["graded"] * 2
+
+
+def test_the_example_class_is_graded_and_labelled(course, tmp_path):
+    done = tastelab("example", "--course", course, "--size", "25", cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    rows = read_grades(tmp_path / "example/grades")
+    assert {row["status"] for row in rows} == {"graded", "unreadable", "missing"}
+    assert "simulated" in (tmp_path / "example/grades/report.html").read_text().lower()
+
+
+@pytest.mark.parametrize(
+    ("args", "mend"),
+    [
+        (["build"], "tastelab init"),
+        (["grade", "."], "tastelab build"),
+        (["example"], "tastelab build"),
+    ],
+)
+def test_a_command_in_the_wrong_folder_says_what_to_do(tmp_path, args, mend):
+    done = tastelab(*args, cwd=tmp_path)
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+    assert mend in done.stderr
+
+
+def test_help_loads_none_of_the_scientific_stack():
+    imports = tastelab("--help", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    assert "argparse" in imports and "numpy" not in imports
