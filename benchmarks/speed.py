@@ -3,12 +3,15 @@
 import datetime
 import secrets
 import shutil
+import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 from benchmarks.measure import TASTELAB, build, measure, otter_run
+from tastelab.batch import Batch
 from tastelab.example import simulate, solved
+from tastelab.gradebook import grade_class
 from tastelab.workers import n_cores
 from tests.support import blank, run_all, save
 
@@ -93,9 +96,6 @@ def building(folder):
 
 
 def grading(folder):
-    from tastelab.batch import Batch
-    from tastelab.gradebook import grade_class
-
     course = folder / "course"
     build(course)
     small, _ = a_class(course, 100)
@@ -103,8 +103,8 @@ def grading(folder):
 
     def stock(notebook):
         try:
-            otter_run(course, notebook, folder / notebook.parent.name)
-        except Exception:
+            otter_run(course, notebook, folder / notebook.parent.name, timeout=120)
+        except subprocess.CalledProcessError:
             return 1
         return 0
 

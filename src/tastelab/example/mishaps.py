@@ -142,7 +142,7 @@ EVERYDAY: dict[str, Callable[[Handin], Files]] = {
     "a function's name reused for its result": _scratch("rmse = rmse(np.ones(2), np.ones(2))"),
     "the data overwritten": _scratch("train[:] = 0\ntrain_mean = None"),
     "a change of directory": _scratch("import os\nos.chdir('..')"),
-    "error settings changed": _scratch("import sys\nnp.seterr(all='raise')\nsys.stdout = None"),
+    "error settings changed": _scratch("np.seterr(all='raise')"),
     "a fix in a later cell": _fixed_later,
     "a helper below its first use": _helper_below,
     "a stub pasted below the answer": lambda h: h.add(f"{RMSE}a, b):\n    ...").save(),
@@ -154,6 +154,7 @@ EVERYDAY: dict[str, Callable[[Handin], Files]] = {
 }
 RARE: dict[str, Callable[[Handin], Files]] = {
     "an endless scratch cell": _scratch("while True:\n    pass"),
+    "stdout replaced": _scratch("import sys\nsys.stdout = None"),
     "a long sleep": _scratch("import time\ntime.sleep(3600)"),
     "input() in a scratch cell": _scratch("name = input('Who are you? ')"),
     "a debugger in a scratch cell": _scratch("import pdb\npdb.set_trace()"),
