@@ -2,7 +2,9 @@ import json
 import zipfile
 from contextlib import closing
 
+import nbformat
 import pytest
+from nbconvert import PythonExporter
 
 from tastelab.example import solved
 from tastelab.example.answers import STYLES, right_answer
@@ -127,12 +129,51 @@ def test_bad_lines_around_an_answer_cost_nothing(grade, handin, line):
         'def rmse(a, b):\n    print(f"{ {"a": a}["a"] }")\n    return ERROR',
         "from pdb import set_trace\ndef rmse(a, b):\n    set_trace()\n    return ERROR",
         "def rmse(a, b):\n    for _ in range(2000): print('x' * 10**4)\n    return ERROR",
+        "k = {}\ndef fill(t): t['p'] = 2\nfill(k)\ndef rmse(a, b): return ERROR + k['p'] - 2",
+        "import not_here, math\ndef rmse(a, b): return math.fabs(ERROR)",
         "exec('def rmse(a, b): return ERROR')",
     ],
 )
 def test_all_that_an_answer_depends_on_is_run(grade, handin, source):
     source = source.replace("ERROR", "np.mean((a - b) ** 2) ** 0.5")
     assert not lost(grade(handin.put("def rmse(", source).save()))
+
+
+@pytest.mark.parametrize(
+    "scratch",
+    [
+        "for power in range(5): print(power)",
+        "def len(x): return 0",
+        "range = lambda n: []",
+        "import pandas as np",
+        "def rmse(a, b): raise NotImplementedError()",
+    ],
+)
+def test_a_scratch_cell_that_replaces_what_an_answer_uses_costs_nothing(grade, handin, scratch):
+    handin.put("def rmse(", "power = 2\ndef rmse(a, b): return np.mean((a - b) ** power) ** 0.5")
+    assert not lost(grade(handin.add(scratch).save()))
+
+
+def test_a_later_cell_counts_where_it_is_meant(grade, handin):
+    handin.put("def rmse(", "power = 1\ndef rmse(a, b): return filter((a - b) ** power) ** 0.5")
+    assert not lost(grade(handin.add("power = 2\ndef filter(x): return x.mean()").save()))
+
+
+def test_the_last_definition_counts_even_if_it_is_worse(grade, handin):
+    assert grade(handin.add("def rmse(a, b): return 1").save()).total == 97
+
+
+def test_what_jupyter_saves_but_json_forbids_is_read(grade, handin):
+    handin.notebook["metadata"].update(loss=float("nan"), cut=["\ud83d", "\ude00"])
+    handin.put("**Answer 1:**", "**Answer 1:** NaN 😀")
+    result = grade({"a.ipynb": json.dumps(handin.notebook, indent=1).encode()})
+    assert (result.total, result.answers["1"]) == (100, "NaN 😀")
+
+
+def test_jupyters_own_script_export_is_graded(grade, handin):
+    notebook = nbformat.reads(json.dumps(handin.prefix("def als(", "%%time").notebook), 4)
+    script, _ = PythonExporter().from_notebook_node(notebook)
+    assert not lost(grade({"a.py": script.encode()}))
 
 
 def test_findings_may_be_computed_from_the_notebooks_data(grade, handin):

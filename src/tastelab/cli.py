@@ -1,6 +1,7 @@
 """The `tastelab` command. Each action imports what it needs, so that --help answers at once."""
 
 import argparse
+import io
 import os
 import shlex
 import sys
@@ -14,6 +15,8 @@ from tastelab.errors import UserError
 
 def main(argv: Sequence[str] | None = None) -> int:
     args = _parser().parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A path may not fit its encoding.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # The work is spread over processes instead.
     try:
         return args.action(args)
@@ -88,7 +91,7 @@ def _say(text: str) -> None:
 def _init(args: argparse.Namespace) -> int:
     from tastelab.starter import init
 
-    print(f"Wrote {', '.join(init(args.folder))} in {args.folder}.")
+    print(f"Wrote {', '.join(init(args.folder))} in {args.folder.resolve()}")
     print(f"Edit course.toml, then run: tastelab build {shlex.quote(str(args.folder))}")
     return 0
 

@@ -71,7 +71,7 @@ def read_course(folder: Path) -> Course:
         line = error.doc.splitlines()[error.lineno - 1 :][:1]
         raise UserError(
             f"{path}: {error}, in `{''.join(line).strip()[:60]}`; write each setting once, "
-            'as key = 0.7 or key = "text" with straight quotes'
+            'as key = 0.7 or key = "text" with straight quotes and plain spaces'
         ) from None
     except UserError as error:
         raise UserError(f"{path}: {error}") from None
@@ -80,7 +80,7 @@ def read_course(folder: Path) -> Course:
 def parse_course(table: dict[str, Any]) -> Course:
     _check_keys(table, ["seed", *TEXTS, *TABLES], "")
     if type(table.get("seed")) is not int:
-        raise UserError("seed must be a whole number above the first [table], such as seed = 80417")
+        raise UserError("seed must be a whole number, without quotes, above the first [table]")
     shared = _numbers(table.get("service", {}), SERVICE, "service")
     points = _numbers(table.get("points", {}), POINTS, "points")
     course = Course(

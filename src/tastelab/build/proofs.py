@@ -1,6 +1,7 @@
 """What a build proves before it releases anything."""
 
 import base64
+import contextlib
 import io
 import re
 import zipfile
@@ -32,8 +33,9 @@ def prove_scores(section: str, tests: Tests, env: dict[str, Any], state: str) ->
 def prove_no_leak(name: str, content: bytes, course: Course, hidden: list[dict[str, Any]]) -> None:
     text = content.decode(errors="replace")
     for packed in re.findall(r"UEsDB[A-Za-z0-9+/=]{100,}", text):
-        with zipfile.ZipFile(io.BytesIO(base64.b64decode(packed))) as archive:
-            text += "".join(archive.read(member).decode() for member in archive.namelist())
+        with contextlib.suppress(ValueError, zipfile.BadZipFile):  # It only looked like a zip.
+            archive = zipfile.ZipFile(io.BytesIO(base64.b64decode(packed)))
+            text += b"".join(map(archive.read, archive.namelist())).decode(errors="replace")
     squeezed, seed = _squeeze(text), str(abs(course.seed))
     cases = (_squeeze(repr(example["args"])) for example in hidden)
     if any(line in squeezed for line in _solution_lines()):

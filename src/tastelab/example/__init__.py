@@ -9,7 +9,7 @@ from tastelab.errors import UserError
 from tastelab.example.answers import STYLES, right_answer
 from tastelab.example.mishaps import EVERYDAY, MISHAPS, Files, Handin
 from tastelab.grader.mistakes import HABITS, MISTAKES
-from tastelab.grader.questions import FUNCTIONS, OWNER, QUESTIONS, stub
+from tastelab.grader.questions import FINDINGS, FUNCTIONS, OWNER, QUESTIONS, findings_cell, stub
 from tastelab.runner.outline import read_outline
 from tastelab.runner.writing import PLACEHOLDER
 
@@ -81,11 +81,14 @@ def _attempt(handin: Handin, prompts: list[str], rng: random.Random) -> Handin:
         if list(QUESTIONS).index(OWNER[function]) >= reached:
             source = stub(function)
         elif rng.random() < slip_rate:
-            source = rng.choices(known, [0.5**rank for rank in range(len(known))])[0].source
+            odds = [0.03 if mistake in HABITS else 0.5**n for n, mistake in enumerate(known)]
+            source = rng.choices(known, odds)[0].source
         else:
             source = right_answer(function, style)
         # No two groups' cells are the same, to the letter.
         handin.put(f"def {function}(", f"{source}\n# attempt {rng.randrange(10**9)}")
+    if reached < 7:
+        handin.put(FINDINGS, findings_cell())
     for number in prompts:
         if rng.random() < 0.25:
             handin.put(f"**Answer {number}:**", f"**Answer {number}:** {PLACEHOLDER}")

@@ -111,10 +111,13 @@ def factor_space(data: Data, factors: np.ndarray) -> Figure:
     # Imported here because it takes a second, and one picture needs it.
     from sklearn.cluster import KMeans
     from sklearn.decomposition import PCA
+    from sklearn.linear_model import LinearRegression
     from sklearn.metrics import adjusted_rand_score
     from sklearn.preprocessing import normalize
 
-    directions = normalize(factors)
+    # How good a title is varies as much as its genre does, and would smear the clusters.
+    quality = np.average(data.train, axis=0, weights=data.train.astype(bool))[:, None]
+    directions = normalize(factors - LinearRegression().fit(quality, factors).predict(quality))
     points = PCA(3).fit_transform(directions)
     clusters = KMeans(len(data.genre_names), n_init=5, random_state=0).fit_predict(directions)
     agreement = adjusted_rand_score(data.title_genres, clusters)

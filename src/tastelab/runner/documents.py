@@ -1,5 +1,6 @@
 """Turns the files of an upload into cells: from notebooks, or from their exports as scripts."""
 
+import ast
 import codecs
 import re
 from collections.abc import Iterator
@@ -19,6 +20,9 @@ _TOKEN = re.compile(
     r'^"""(?P<prose>(?:[^"]|"(?!""))*"?)"""$|#.*|"""(?s:.*?)"""|\'\'\'(?s:.*?)\'\'\'|".*?"|\'.*?\'',
     re.MULTILINE,
 )
+_HALF_EMOJI = re.compile(rb"\\ud(?:[89ab]\w\w(?!\\ud[c-f])|(?<!\\ud[89ab]\w\w\\ud)[c-f]\w\w)")
+_NAN = re.compile(rb" (?:NaN|-?Infinity)(?=,?\r?\n)")  # No string holds a bare line end.
+_CALLED_MAGIC = re.compile(r"^get_ipython\(\)\.run_cell_magic(\(.*\))$", re.MULTILINE)
 _COMMENTED_MAGIC = re.compile(r"^# %%\w.*\n(?:#.*\n)*|^# %time .*", re.MULTILINE)
 
 
@@ -93,13 +97,20 @@ def _cells(name: str, content: bytes) -> Iterator[Cell]:
 
 def notebook_cells(content: bytes) -> Iterator[Cell]:
     try:
-        notebook = msgspec.json.decode(content, type=_Notebook)
+        notebook = msgspec.json.decode(_strict(content), type=_Notebook)
     except msgspec.ValidationError:
         raise Unreadable("is not a notebook") from None
     except (ValueError, RecursionError):
         raise Unreadable("is cut short or damaged; save or download it again") from None
     for cell in notebook.cells:
         yield Cell(cell.cell_type == "code", _tidy("".join(cell.source or "")))
+
+
+def _strict(content: bytes) -> bytes:
+    """Jupyter saves two things that JSON forbids: half of an emoji, and NaN."""
+    if b"\\ud" in content:
+        content = _HALF_EMOJI.sub(rb"\\ufffd", content)
+    return _NAN.sub(b" null", content) if b" NaN" in content or b"Infinity" in content else content
 
 
 def _tidy(text: str) -> str:
@@ -109,6 +120,7 @@ def _tidy(text: str) -> str:
 def _script_cells(script: str) -> Iterator[Cell]:
     """Colab exports prose as bare strings, and comments out every cell that starts with %%."""
     script = _COMMENTED_MAGIC.sub(lambda cell: re.sub(r"(?m)^# ?", "", cell[0]), script)
+    script = _CALLED_MAGIC.sub(_as_typed, script)
     position = 0
     for token in _TOKEN.finditer(script):
         if token["prose"] is not None:
@@ -116,6 +128,14 @@ def _script_cells(script: str) -> Iterator[Cell]:
             yield Cell(False, token["prose"])
             position = token.end()
     yield from _code_cells(script[position:])
+
+
+def _as_typed(call: re.Match[str]) -> str:
+    """Jupyter's own export turns such a cell into a call."""
+    try:
+        return "%%{} {}\n{}".format(*ast.literal_eval(call[1]))
+    except (SyntaxError, ValueError, TypeError, IndexError, MemoryError, RecursionError):
+        return call[0]
 
 
 def _code_cells(code: str) -> Iterator[Cell]:

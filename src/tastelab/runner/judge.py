@@ -90,7 +90,11 @@ class Judge:
         programs = [plan(document, self._answers, self._own) for document in documents]
         ranks = [(program.n_attempted, not is_checkpoint(program.document)) for program in programs]
         fullest = [program for program, rank in zip(programs, ranks) if rank == max(ranks)]
-        results = [self._grade(program, deadline) for program in fullest[:MAX_TIED]]
+        results = []
+        for program in fullest[:MAX_TIED]:
+            results.append(self._grade(program, deadline))
+            if program.suspects and results[-1].total < self.outline.max_total:
+                results.append(self._grade(program.without_suspects(), deadline))
         result = max(results, key=lambda result: (result.total, len(result.answers)))
         if len(documents) > 1:
             result.notes.insert(

@@ -5,7 +5,7 @@ So a scratch cell may loop, flood, exit or change directory, and no mark depends
 
 import builtins
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tastelab.runner.documents import MAX_CELL, Document
 from tastelab.runner.statements import Statement, split
@@ -23,6 +23,14 @@ class Program:
     broken: dict[str, Statement]  # By the name that each would have defined.
     notes: list[str]
     n_attempted: int
+    suspects: list[Statement]  # In scratch cells, yet they replace a name that an answer uses.
+
+    def without_suspects(self) -> "Program":
+        notes = [
+            f"{s.place} was skipped: it replaces a name that an answer uses." for s in self.suspects
+        ]
+        kept = [statement for statement in self.statements if statement not in self.suspects]
+        return replace(self, statements=kept, notes=notes + self.notes, suspects=[])
 
     def source_line(self, cell: int, line: int) -> str:
         cells = self.document.cells
@@ -61,22 +69,39 @@ def plan(document: Document, answers: Collection[str], own: Collection[str]) -> 
     called = {name for s in definitions for name in s.calls}
     tools = {n for n, value in vars(builtins).items() if isinstance(value, type) or n in called}
     attempted = {name for s in everything if s.kind != "stub" for name in s.writes}
+    # Stubs go first, so that any real definition replaces them, wherever it stands.
+    statements = sorted((s for s in runnable if s in chosen), key=lambda s: s.kind != "stub")
     return Program(
         document,
-        # Stubs go first, so that any real definition replaces them, wherever it stands.
-        sorted((s for s in runnable if s in chosen), key=lambda s: s.kind != "stub"),
+        statements,
         needed,
         guarded=tools.union(answers, *(s.writes for s in definitions)),
         broken={name: s for s in everything if s.kind == "broken" for name in s.writes},
         notes=notes,
         n_attempted=len(attempted.intersection(answers)),
+        suspects=_suspects(statements, answers, own),
     )
+
+
+def _suspects(
+    statements: list[Statement], answers: Collection[str], own: Collection[str]
+) -> list[Statement]:
+    """`def len(...)` or `EPS = 5` in a cell of its own may be meant, or may be an accident."""
+    answer_cells = {0, *(s.cell for s in statements if not s.writes.isdisjoint(answers))}
+    beside = (s for s in statements if s.cell in answer_cells and s.kind != "def")
+    settled = set(vars(builtins)).union(*(s.writes for s in beside))
+    return [
+        s
+        for s in statements
+        if s.cell not in answer_cells and s.writes & settled and s.digest not in own
+    ]
 
 
 def _slice(statements: list[Statement], needed: set[str]) -> tuple[set[Statement], set[str]]:
     """Whatever defines or alters a needed name is chosen, and what it reads is needed in turn."""
     modules = {name for s in statements if s.kind == "import" for name in s.writes}
     functions = {name: s for s in statements if s.kind == "def" for name in s.writes}
+    data = {name for s in statements if s.kind == "other" for name in s.writes} - set(functions)
     sources: dict[str, list[Statement]] = {}
     for statement in statements:
         affected = set(statement.writes)
@@ -84,6 +109,8 @@ def _slice(statements: list[Statement], needed: set[str]) -> tuple[set[Statement
             through_calls = (functions[n].alters for n in statement.calls if n in functions)
             # `np.seterr(...)` and `np.mean = ...` disturb a module; they define nothing.
             affected |= statement.alters.union(*through_calls) - modules - {"lab", "grader"}
+            if statement.calls & functions.keys() - needed:  # A helper may fill its argument.
+                affected |= statement.reads & data
         for name in affected:
             sources.setdefault(name, []).append(statement)
 

@@ -101,7 +101,15 @@ def _compile(cell: int, lines: list[str], start: int, end: int, ipython: bool) -
             source = _F_STRING_PRINT.sub(r"\1pass", source)
         source = _ipython(source)
     source = "\n" * start + source
-    return [_describe(cell, node, lines) for node in ast.parse(source).body]
+    nodes = (part for node in ast.parse(source).body for part in _one_import_each(node))
+    return [_describe(cell, node, lines) for node in nodes]
+
+
+def _one_import_each(node: ast.stmt) -> list[ast.stmt]:
+    """In `import seaborn, math`, a missing seaborn must not take math with it."""
+    if isinstance(node, ast.Import):
+        return [ast.copy_location(ast.Import([name]), node) for name in node.names]
+    return [node]
 
 
 def _describe(cell: int, node: ast.stmt, lines: list[str]) -> Statement:
@@ -159,9 +167,12 @@ def _kind(node: ast.stmt) -> Literal["import", "def", "stub", "other"]:
 
 
 def _is_filler(node: ast.stmt) -> bool:
-    return isinstance(node, ast.Pass) or (
-        isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-    )
+    match node:
+        case ast.Pass() | ast.Expr(value=ast.Constant()):
+            return True
+        case ast.Raise(exc=ast.Name(id=name) | ast.Call(func=ast.Name(id=name))):
+            return name == "NotImplementedError"
+    return False
 
 
 def _broken(cell: int, lines: list[str], start: int, end: int, error: Exception) -> Statement:
