@@ -38,7 +38,9 @@ def read(folder, text, encoding="utf-8"):
         ("[points]\nq1 = -1\n[sections.A1]", r"points.q1 is -1"),
         ('visibility = "later"\n[sections.A1]', r"visibility.*after_due_date"),
         ('repository = "a b"\n[sections.A1]', r"repository.*owner/name"),
-        ("name = “ML”\n[sections.A1]", r"straight quotes"),
+        ("name = “ML”\n[sections.A1]", r"plain quotes"),
+        ("[sections.Tue 10am]", r"no spaces, such as"),
+        ("[sections.1.2]", r"cannot hold a dot"),
     ],
 )
 def test_a_mistake_gets_one_line_with_the_key_and_the_mend(tmp_path, text, message):

@@ -136,6 +136,18 @@ def test_a_command_in_the_wrong_folder_says_what_to_do(tmp_path, args, mend):
     assert mend in done.stderr
 
 
+def test_grades_are_not_written_among_the_notebooks_or_over_a_class_by_mistake(course, uploads):
+    published = tastelab("grade", uploads, "--out", "notebooks/grades", cwd=course)
+    assert "published to students" in published.stderr
+    assert "is a table" in tastelab("grade", "synthetic/A1/train.csv", cwd=course).stderr
+
+
+def test_grading_says_when_the_settings_are_newer_than_the_build(own_course, uploads):
+    for addition, stale in [("# a comment\n", False), ("[points]\nq1 = 20\n", True)]:
+        (own_course / "course.toml").write_text(SETTINGS + addition)
+        assert ("has changed" in tastelab("grade", uploads, cwd=own_course).stdout) == stale
+
+
 def test_help_loads_none_of_the_scientific_stack():
     imports = tastelab("--help", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     assert "argparse" in imports and "numpy" not in imports

@@ -147,11 +147,25 @@ def test_all_that_an_answer_depends_on_is_run(grade, handin, source):
         "range = lambda n: []",
         "import pandas as np",
         "def rmse(a, b): raise NotImplementedError()",
+        "def rmse(a, b):\n    gap = a - b\n    ...",
     ],
 )
 def test_a_scratch_cell_that_replaces_what_an_answer_uses_costs_nothing(grade, handin, scratch):
     handin.put("def rmse(", "power = 2\ndef rmse(a, b): return np.mean((a - b) ** power) ** 0.5")
     assert not lost(grade(handin.add(scratch).save()))
+
+
+def test_two_answers_may_each_have_a_helper_of_the_same_name(grade, handin):
+    handin.put(
+        "def rmse(", "def f(x): return np.mean(x**2) ** 0.5\ndef rmse(a, b): return f(a - b)"
+    )
+    handin.put(
+        "def blend(",
+        "def f(n, h): return n / (n + h)\ndef blend(a, b, n, h): return b + f(n, h) * (a - b)",
+    )
+    result = grade(handin.save())
+    assert not lost(result)
+    assert "was set aside for" in result.notes[0]
 
 
 def test_a_later_cell_counts_where_it_is_meant(grade, handin):
@@ -253,6 +267,9 @@ def test_a_link_to_the_solution_is_not_followed(judge, course, tmp_path):
         ('"""1. Tést Oné (SID: 7), o@x.edu"""', [("Tést Oné", "7", "o@x.edu")]),
         ('"""Test One, 1, Test Two, 2"""', [("Test One", "1"), ("Test Two", "2")]),
         ("""["Test O'One, 1",\n 'Test Two']""", [("Test O'One", "1"), ("Test Two",)]),
+        ('"""Test One, 1\nTest Two, 2""', [("Test One", "1"), ("Test Two", "2")]),
+        ('"""\n"""\nTest One, 1\n# Test Two, 2\nx = 3', [("Test One", "1"), ("Test Two", "2")]),
+        ('"""\nFull Name, student ID or email\nTest One, 1\n"""', [("Test One", "1")]),
         ('"Test One; Test Two"', [("Test One",), ("Test Two",)]),
     ],
 )

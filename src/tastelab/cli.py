@@ -1,6 +1,7 @@
 """The `tastelab` command. Each action imports what it needs, so that --help answers at once."""
 
 import argparse
+import contextlib
 import io
 import os
 import shlex
@@ -120,7 +121,9 @@ def _grade(args: argparse.Namespace) -> int:
     from tqdm import tqdm
 
     from tastelab.batch import Batch
+    from tastelab.config import read_course
     from tastelab.gradebook import grade_class
+    from tastelab.runner.outline import read_outline
     from tastelab.runner.results import Result
     from tastelab.workers import n_cores
 
@@ -136,6 +139,9 @@ def _grade(args: argparse.Namespace) -> int:
 
     summary = grade_class(args.path, args.course, args.out, grade, args.roster)
     print(summary)
+    with contextlib.suppress(UserError):  # Grading needs only what was built.
+        if read_course(course).digest != read_outline(course / "grader").settings:
+            print("course.toml has changed. These grades follow the last `tastelab build`.")
     return 1 if summary.statuses["error"] else 0
 
 

@@ -1,9 +1,11 @@
 """Reads course.toml. Every mistake in it gets one line that names the key and the mend."""
 
 import difflib
+import hashlib
+import json
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -55,6 +57,7 @@ class Course:
     branch: str = "main"
     folder: str = "notebooks"
     visibility: str = "visible"
+    digest: str = field(default="", compare=False)  # Of the settings as written, without comments.
 
 
 def read_course(folder: Path) -> Course:
@@ -62,17 +65,20 @@ def read_course(folder: Path) -> Course:
     try:
         return parse_course(tomli.loads(path.read_text(encoding="utf-8-sig")))
     except (FileNotFoundError, NotADirectoryError):
+        above = [place for place in folder.resolve().parents if (place / path.name).is_file()]
+        guess = f" (is it {above[0]}?)" if above else ""
         raise UserError(
-            f"there is no {path}; name your course's folder, or start one with `tastelab init`"
+            f"there is no {path}; name your course's folder{guess}, "
+            "or start one with `tastelab init`"
         ) from None
     except UnicodeDecodeError:
         raise UserError(f"{path} is not UTF-8 text; save it again as UTF-8") from None
     except tomli.TOMLDecodeError as error:
-        line = error.doc.splitlines()[error.lineno - 1 :][:1]
-        raise UserError(
-            f"{path}: {error}, in `{''.join(line).strip()[:60]}`; write each setting once, "
-            'as key = 0.7 or key = "text" with straight quotes and plain spaces'
-        ) from None
+        line = "".join(error.doc.splitlines()[error.lineno - 1 :][:1]).strip()
+        mend = 'write each setting once, as key = 0.5 or key = "text", with plain quotes and spaces'
+        if line.startswith("["):
+            mend = "write each heading once, with no spaces, such as [sections.Tue-10am]"
+        raise UserError(f"{path}: {error}, in `{line[:60]}`; {mend}") from None
     except UserError as error:
         raise UserError(f"{path}: {error}") from None
 
@@ -89,6 +95,7 @@ def parse_course(table: dict[str, Any]) -> Course:
         points={name: points.get(name, question.points) for name, question in QUESTIONS.items()},
         limits=Limits(**_numbers(table.get("limits", {}), LIMITS, "limits")),
         **{key: _text(key, table[key]) for key in TEXTS if key in table},
+        digest=hashlib.sha256(json.dumps(table, sort_keys=True).encode()).hexdigest()[:16],
     )
     if not any(course.points.values()):
         raise UserError("points are all 0; give at least one question some")
@@ -128,6 +135,8 @@ def _check_keys(table: dict[str, Any], known: Collection[str], where: str) -> No
             continue
         if key in ("seed", *TEXTS):
             mend = "move it above the first [table]"
+        elif where.startswith("sections.") and isinstance(table[key], dict):
+            mend = "a section's name cannot hold a dot, so use - instead"
         elif home := next((name for name, keys in homes.items() if key in keys), None):
             mend = f"move it under [{home}]"
         elif close := difflib.get_close_matches(key.lower(), known, n=1):

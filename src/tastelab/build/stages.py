@@ -73,6 +73,7 @@ def write_shared(course: Course, drafts: list[Draft], own: set[str], stage: Path
         own_statements=sorted(own),
         limits=course.limits,
         visibility=course.visibility,
+        settings=course.digest,
     )
     files = {
         "outline.json": msgspec.json.format(msgspec.json.encode(description)).decode() + "\n",

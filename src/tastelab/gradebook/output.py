@@ -19,6 +19,10 @@ def check_places(path: Path, course: Path, out: Path, roster: Path | None) -> No
     source, folder = path.resolve(), out.resolve()
     if source == course.resolve():
         raise UserError(f"{path} is the course itself; name the folder that holds the submissions")
+    if folder.is_relative_to(course.resolve() / "notebooks"):
+        raise UserError(f"{out} is published to students, and grades are private; {elsewhere}")
+    if source.is_file() and source.suffix.lower() in (".csv", ".xlsx"):
+        raise UserError(f"{path} is a table; name the submissions, and give a roster with --roster")
     if any(place.is_file() for place in (folder, *folder.parents, folder / FEEDBACK)):
         raise UserError(f"a file is in the way of the folder {out / FEEDBACK}; {elsewhere}")
     ours = [folder / name for name in (GRADES, CANVAS, REPORT, FEEDBACK, RESULTS)]

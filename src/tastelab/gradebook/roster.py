@@ -37,6 +37,8 @@ class Roster:
 
 
 def read_roster(path: Path) -> Roster:
+    if path.suffix.lower() == ".zip":
+        raise UserError(f"{path} is a zip; --roster takes the class list, as a CSV file")
     header, lines = _table(path)
     columns = _columns(header)
     points = [row for _, row in lines if "pointspossible" in map(_bare, row)]

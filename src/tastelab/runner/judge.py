@@ -19,7 +19,7 @@ from tastelab.checks.values import decode
 from tastelab.kit.experiments import VARIABLES, Data
 from tastelab.runner import writing
 from tastelab.runner.documents import find_documents, is_checkpoint
-from tastelab.runner.origin import find_origin
+from tastelab.runner.origin import Origin, find_origin
 from tastelab.runner.outline import read_outline
 from tastelab.runner.program import Program, plan
 from tastelab.runner.remote import RemoteStudent
@@ -39,12 +39,13 @@ class Tests:
         paths = (grader / "tests" / f"{question.name}.py" for question in self.outline.questions)
         self._files = [ExceptionTestFile.from_file(str(path)) for path in paths]
 
-    def score(self, student: Student) -> list[QuestionResult]:
-        verdicts: dict[str, list[Verdict]] = {file.name: [] for file in self._files}
+    def score(self, student: Student, only: str = "") -> list[QuestionResult]:
+        files = [file for file in self._files if only in ("", file.name)]
+        verdicts: dict[str, list[Verdict]] = {file.name: [] for file in files}
         scores = dict.fromkeys(verdicts, 0.0)
         # Public cases show what a function prints, so all of them run before any hidden input.
         for hidden in (False, True):
-            for file in self._files:
+            for file in files:
                 cases = [case for case in file.test_cases if case.hidden == hidden]
                 part = ExceptionTestFile(file.name, file.path, cases, all_or_nothing=False)
                 part.source, student.verdicts = file.source, []
@@ -64,6 +65,7 @@ class Tests:
                 ),
             )
             for question in self.outline.questions
+            if question.name in verdicts
         ]
 
 
@@ -90,11 +92,7 @@ class Judge:
         programs = [plan(document, self._answers, self._own) for document in documents]
         ranks = [(program.n_attempted, not is_checkpoint(program.document)) for program in programs]
         fullest = [program for program, rank in zip(programs, ranks) if rank == max(ranks)]
-        results = []
-        for program in fullest[:MAX_TIED]:
-            results.append(self._grade(program, deadline))
-            if program.suspects and results[-1].total < self.outline.max_total:
-                results.append(self._grade(program.without_suspects(), deadline))
+        results = [self._grade(program, deadline) for program in fullest[:MAX_TIED]]
         result = max(results, key=lambda result: (result.total, len(result.answers)))
         if len(documents) > 1:
             result.notes.insert(
@@ -107,32 +105,42 @@ class Judge:
     def _grade(self, program: Program, deadline: float) -> Result:
         document = program.document
         origin = find_origin(document, self.outline)
-        section, flags = origin.section, origin.flags
-        variables: dict[str, Any] = {"SECTION": section}
-        for name in program.needed.intersection(VARIABLES):
-            shown = section or next(iter(self.outline.sections))
-            variables[name] = getattr(_data(self.grader / "data" / f"{shown}.json"), name)
-        student = RemoteStudent(program, variables, self.sandbox, self.outline.limits, deadline)
-        student.figures = origin.figures
-        with closing(student):
-            questions = self.tests.score(student)
+        flags = origin.flags
+        questions, notes = self._score(program, origin, deadline)
+        for number, question in enumerate(self.outline.questions):
+            faulty = questions[number].state in ("wrong", "crashed")
+            if faulty and (other := program.undisturbed(question.answers)):
+                [again], _ = self._score(other, origin, deadline, only=question.name)
+                if again.score > questions[number].score or again.state == "right":
+                    questions[number], notes = again, other.notes + notes
         if not program.n_attempted:
             flags.append("No question was started. It may be the blank notebook.")
         if any(name in program.broken for name in self._answers):
             flags.append("A syntax error kept an answer from running.")
-        notes = [*student.notes.values(), *program.notes]
         if len(notes) > MAX_NOTES:
             notes[MAX_NOTES:] = [f"... and {len(notes) - MAX_NOTES} more."]
         return Result(
             "graded",
             file=document.name,
-            section=section,
+            section=origin.section,
             members=writing.find_members(document),
             questions=questions,
             answers=writing.find_answers(document, self.outline.prompts),
             notes=notes,
             flags=flags,
         )
+
+    def _score(
+        self, program: Program, origin: Origin, deadline: float, only: str = ""
+    ) -> tuple[list[QuestionResult], list[str]]:
+        variables: dict[str, Any] = {"SECTION": origin.section}
+        for name in program.needed.intersection(VARIABLES):
+            shown = origin.section or next(iter(self.outline.sections))
+            variables[name] = getattr(_data(self.grader / "data" / f"{shown}.json"), name)
+        student = RemoteStudent(program, variables, self.sandbox, self.outline.limits, deadline)
+        student.figures = origin.figures
+        with closing(student):
+            return self.tests.score(student, only), [*student.notes.values(), *program.notes]
 
 
 @lru_cache(maxsize=4)

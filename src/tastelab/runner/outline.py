@@ -39,6 +39,7 @@ class Outline(Struct):
     own_statements: list[str] = []  # Digests of the code as it was handed out.
     limits: Limits = Limits()
     visibility: str = "visible"
+    settings: str = ""  # The digest of the course.toml that this was built from.
 
     @property
     def max_total(self) -> float:

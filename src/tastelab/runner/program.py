@@ -23,14 +23,28 @@ class Program:
     broken: dict[str, Statement]  # By the name that each would have defined.
     notes: list[str]
     n_attempted: int
-    suspects: list[Statement]  # In scratch cells, yet they replace a name that an answer uses.
+    replaceable: set[Statement]  # The student's own, apart from their graded definitions.
 
-    def without_suspects(self) -> "Program":
-        notes = [
-            f"{s.place} was skipped: it replaces a name that an answer uses." for s in self.suspects
+    def undisturbed(self, answers: Collection[str]) -> "Program | None":
+        """What these answers need, less whatever replaces a name of theirs, if anything does.
+
+        `def len(...)`, `EPS = 5` or a second `helper` in another cell may be meant, or may not.
+        """
+        used, _ = _slice(self.statements, set(answers))
+        home = {0, *(s.cell for s in used if not s.writes.isdisjoint(answers))}
+        fixed = set(vars(builtins)).union(*(s.writes for s in used if s.cell in home))
+        earlier = fixed.union(*(s.writes for s in used if s.cell <= max(home)))
+        suspects = [
+            s
+            for s in self.statements
+            if s in used and s in self.replaceable and s.cell not in home
+            if s.writes & (earlier if s.cell > max(home) else fixed)
         ]
-        kept = [statement for statement in self.statements if statement not in self.suspects]
-        return replace(self, statements=kept, notes=notes + self.notes, suspects=[])
+        if not suspects:
+            return None
+        why = f"was set aside for {', '.join(answers)}: it replaces a name used there."
+        kept = [s for s in self.statements if s in used and s not in suspects]
+        return replace(self, statements=kept, notes=[f"{s.place} {why}" for s in suspects])
 
     def source_line(self, cell: int, line: int) -> str:
         cells = self.document.cells
@@ -57,7 +71,7 @@ def plan(document: Document, answers: Collection[str], own: Collection[str]) -> 
     skipped: dict[int, list[Statement]] = {}
     for statement in everything:
         if statement.kind == "broken":
-            notes.append(f"{statement.place} was skipped. {statement.error}")
+            notes.append(f"{statement.place} could not be read. {statement.error}")
         elif statement not in chosen and statement.cell and not _is_ours(statement, own):
             skipped.setdefault(statement.cell, []).append(statement)
     for first, *others in skipped.values():
@@ -69,8 +83,13 @@ def plan(document: Document, answers: Collection[str], own: Collection[str]) -> 
     called = {name for s in definitions for name in s.calls}
     tools = {n for n, value in vars(builtins).items() if isinstance(value, type) or n in called}
     attempted = {name for s in everything if s.kind != "stub" for name in s.writes}
-    # Stubs go first, so that any real definition replaces them, wherever it stands.
-    statements = sorted((s for s in runnable if s in chosen), key=lambda s: s.kind != "stub")
+    # Stubs and then drafts go first, so that a finished definition wins wherever it stands.
+    order = {"stub": 0, "draft": 1}
+    statements = sorted((s for s in runnable if s in chosen), key=lambda s: order.get(s.kind, 2))
+    for name in answers:
+        rivals = [s for s in statements if s.kind in ("def", "draft") and name in s.writes]
+        if len(rivals) > 1:
+            notes.append(f"{name} has several definitions. {rivals[-1].place} is the one graded.")
     return Program(
         document,
         statements,
@@ -79,22 +98,8 @@ def plan(document: Document, answers: Collection[str], own: Collection[str]) -> 
         broken={name: s for s in everything if s.kind == "broken" for name in s.writes},
         notes=notes,
         n_attempted=len(attempted.intersection(answers)),
-        suspects=_suspects(statements, answers, own),
+        replaceable={s for s in chosen if s.digest not in own and s.writes.isdisjoint(answers)},
     )
-
-
-def _suspects(
-    statements: list[Statement], answers: Collection[str], own: Collection[str]
-) -> list[Statement]:
-    """`def len(...)` or `EPS = 5` in a cell of its own may be meant, or may be an accident."""
-    answer_cells = {0, *(s.cell for s in statements if not s.writes.isdisjoint(answers))}
-    beside = (s for s in statements if s.cell in answer_cells and s.kind != "def")
-    settled = set(vars(builtins)).union(*(s.writes for s in beside))
-    return [
-        s
-        for s in statements
-        if s.cell not in answer_cells and s.writes & settled and s.digest not in own
-    ]
 
 
 def _slice(statements: list[Statement], needed: set[str]) -> tuple[set[Statement], set[str]]:

@@ -31,7 +31,7 @@ class Statement:
     cell: int
     line: int
     text: str
-    kind: Literal["import", "def", "stub", "other", "broken"]
+    kind: Literal["import", "def", "draft", "stub", "other", "broken"]
     code: bytes = b""  # Compiled and marshalled.
     error: str = ""
     writes: set[str] = field(default_factory=set)
@@ -151,12 +151,14 @@ def _describe(cell: int, node: ast.stmt, lines: list[str]) -> Statement:
     return statement
 
 
-def _kind(node: ast.stmt) -> Literal["import", "def", "stub", "other"]:
+def _kind(node: ast.stmt) -> Literal["import", "def", "draft", "stub", "other"]:
     match node:
         case ast.Import() | ast.ImportFrom():
             return "import"
         case ast.FunctionDef(body=body) if all(map(_is_filler, body)):
             return "stub"
+        case ast.FunctionDef() if _is_abandoned(node):
+            return "draft"
         case ast.FunctionDef() | ast.ClassDef():
             return "def"
         case ast.Assign(value=ast.Dict(values=[_, *_] as values)) if all(
@@ -164,6 +166,13 @@ def _kind(node: ast.stmt) -> Literal["import", "def", "stub", "other"]:
         ):
             return "stub"
     return "other"
+
+
+def _is_abandoned(function: ast.stmt) -> bool:
+    """Begun, but with a ... still in it and nothing returned."""
+    parts = list(ast.walk(function))
+    blank = any(isinstance(part, ast.Constant) and part.value is ... for part in parts)
+    return blank and not any(isinstance(part, ast.Return) for part in parts)
 
 
 def _is_filler(node: ast.stmt) -> bool:
