@@ -5,9 +5,9 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.mishaps import mishaps
-from benchmarks.speed import building, grading, interfaces
+from benchmarks.speed import building, grading, interfaces, styles
 
-TABLES = {table.__name__: table for table in (interfaces, building, grading, mishaps)}
+TABLES = {table.__name__: table for table in (interfaces, styles, building, grading, mishaps)}
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("tables", nargs="*", metavar="TABLE", help=", ".join(TABLES))

@@ -11,7 +11,9 @@ from concurrent.futures import ThreadPoolExecutor
 from benchmarks.measure import TASTELAB, build, measure, otter_run
 from tastelab.batch import Batch
 from tastelab.example import simulate, solved
+from tastelab.example.answers import STYLES, right_answer
 from tastelab.gradebook import grade_class
+from tastelab.grader.questions import FUNCTIONS
 from tastelab.workers import n_cores
 from tests.support import blank, run_all, save
 
@@ -80,6 +82,21 @@ def interfaces(folder):
     yield "Seconds, by users × titles", *SIZES
     for name in columns[0]:
         yield name, *(f"{times[name]:.2f}" for times in columns)
+
+
+def styles(folder):
+    course = folder / "course"
+    build(course)
+    yield "Seconds, by style of right answer", "The slowest check", "All cells"
+    for style in STYLES:
+        handin = solved(course, "S0").prefix(
+            "#@title", "import sklearn.linear_model, sklearn.neighbors"
+        )
+        for function in FUNCTIONS:
+            handin.put(f"def {function}(", right_answer(function, style))
+        cells = [cell for cell in run_all(handin, folder).cells if cell.cell_type == "code"]
+        checks = [cell_seconds(cell) for cell in cells if cell.source.startswith("grader.check(")]
+        yield style, f"{max(checks):.2f}", f"{sum(map(cell_seconds, cells)):.1f}"
 
 
 def building(folder):
