@@ -1,10 +1,16 @@
 import shutil
+import signal
 from contextlib import closing
 
 import pytest
 
 from tastelab.runner.judge import Judge, Tests
 from tests.support import make_course, save
+
+
+def pytest_configure():
+    # A background job ignores Ctrl-C, and would pass that on to the commands that tests interrupt.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

@@ -3,6 +3,7 @@ import json
 import os
 import subprocess
 import sys
+import zlib
 from pathlib import Path
 
 import nbformat
@@ -43,9 +44,15 @@ def save(files, folder):
     return folder
 
 
+class Content(bytes):
+    def __repr__(self):
+        """Short, since pytest would take hours over a diff of two courses."""
+        return f"<{len(self)} bytes, CRC {zlib.crc32(self)}>"
+
+
 def snapshot(folder):
     files = (path for path in folder.rglob("*") if path.is_file())
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+    return {path.relative_to(folder).as_posix(): Content(path.read_bytes()) for path in files}
 
 
 def blank(course, section="A1"):
