@@ -10,6 +10,7 @@ from tastelab.example import solved
 from tastelab.example.answers import STYLES, right_answer
 from tastelab.example.mishaps import MISHAPS, exported_by_colab, zipped
 from tastelab.grader.questions import FUNCTIONS
+from tastelab.runner.fstrings import for_old_python
 from tastelab.runner.judge import Judge
 from tastelab.runner.results import Member
 from tests.support import blank, lost, save
@@ -97,6 +98,7 @@ def test_a_fault_in_q4_costs_only_q4(grade, handin, body, words):
         "x = " + "(" * 5000,
         "x = 1" + " + 1" * 30000,
         "x = '\0'",
+        "if True:" + "\n  !ls" * 501,
         "data = " + "[1, 2], " * 50_000,
         "np.mean = None\ndel rmse\nfindings = None",
     ],
@@ -132,6 +134,9 @@ def test_bad_lines_around_an_answer_cost_nothing(grade, handin, line):
         "k = {}\ndef fill(t): t['p'] = 2\nfill(k)\ndef rmse(a, b): return ERROR + k['p'] - 2",
         "import not_here, math\ndef rmse(a, b): return math.fabs(ERROR)",
         "exec('def rmse(a, b): return ERROR')",
+        "k = {}\nt = k\nt['p'] = 2\ndef rmse(a, b): return ERROR + k['p'] - 2",
+        "k = [{}]\nfor t in k: t['p'] = 2\ndef rmse(a, b): return ERROR + k[0]['p'] - 2",
+        ">>> def rmse(a, b):\n...     return ERROR",
     ],
 )
 def test_all_that_an_answer_depends_on_is_run(grade, handin, source):
@@ -153,6 +158,43 @@ def test_all_that_an_answer_depends_on_is_run(grade, handin, source):
 def test_a_scratch_cell_that_replaces_what_an_answer_uses_costs_nothing(grade, handin, scratch):
     handin.put("def rmse(", "power = 2\ndef rmse(a, b): return np.mean((a - b) ** power) ** 0.5")
     assert not lost(grade(handin.add(scratch).save()))
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "import not_here as sns\ndef rmse(a, b):\n    sns.heatmap(a).grid()\n    return ERROR",
+        "def rmse(a, b):\n    from not_here.colab import drive\n    return ERROR",
+        "from not_here import njit\n@njit\ndef rmse(a, b): return ERROR",
+        "import not_here.core as nb\n@nb.jit('f8', cache=True)\ndef rmse(a, b): return ERROR",
+    ],
+)
+def test_a_missing_package_that_computes_nothing_costs_nothing(grade, handin, source):
+    source = source.replace("ERROR", "np.mean((a - b) ** 2) ** 0.5")
+    result = grade(handin.put("def rmse(", source).save())
+    assert not lost(result)
+    assert "not installed did nothing" in result.notes[0]
+
+
+def test_a_missing_package_that_computes_the_answer_is_named(grade, handin):
+    source = "def rmse(a, b):\n    import not_here\n    return not_here.rmse(a, b)"
+    result = grade(handin.put("def rmse(", source).save())
+    assert result.total == 97
+    assert "No module named 'not_here'" in lost(result)["q1"].feedback
+
+
+@pytest.mark.parametrize(
+    ("source", "value"),
+    [
+        ('''f"{d["k"]} of {{n}}" + "!"''', """{d["k"]} of {{n}}!"""),
+        ("""rf'{d['k']}' """, "{d['k']}"),
+        (r'''f"{'\n'.join(d)}"''', r"{'\n'.join(d)}"),
+        ("""f"{d['k']:>{2}}\\n" + f'{d["k"]}' "" """, " 1\n1"),
+        ("""["an f", {"k": 1}, "b"]""", ["an f", {"k": 1}, "b"]),
+    ],
+)
+def test_only_f_strings_that_python_310_refuses_become_plain_text(source, value):
+    assert eval(for_old_python(source), {"d": {"k": 1}}) == value
 
 
 def test_two_answers_may_each_have_a_helper_of_the_same_name(grade, handin):

@@ -71,10 +71,15 @@ def test_the_blank_and_a_pdf_earn_nothing(submit, course):
     assert "is a PDF" in submit({"work.pdf": b"%PDF-1.7"})["output"]
 
 
-def test_an_f_string_that_only_colabs_python_accepts_costs_nothing(submit, course):
-    source = (
-        'def rmse(a, b):\n    print(f"{dict(a=a)["a"]}")\n    return np.mean((a - b) ** 2) ** 0.5'
-    )
+def test_colabs_f_strings_and_packages_cost_nothing(submit, course):
+    source = """import seaborn as sns
+from tqdm.auto import tqdm
+from tqdm.notebook import trange
+def rmse(a, b):
+    assert len(a) == len(b), f"{dict(a=a)["a"]} is too long"
+    sns.histplot(a)
+    return np.mean([(a[n] - b[n]) ** 2 for _ in trange(1) for n in tqdm(range(len(a)))]) ** 0.5
+"""
     assert submit(solved(course, "A1").put("def rmse(", source).save())["score"] == 100
 
 

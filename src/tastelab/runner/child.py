@@ -44,8 +44,12 @@ class Notebook:
     def send(self, tag: str, payload: Any) -> None:
         self.connection.send_bytes(msgspec.msgpack.encode([tag, payload]))
 
-    def begin(self, needed: set[str], guarded: set[str], variables: dict[str, Any]) -> None:
+    def begin(
+        self, needed: set[str], guarded: set[str], variables: dict[str, Any], pretend: bool
+    ) -> None:
         self.guarded = guarded
+        if pretend:  # Only the notebook's own imports: a library must learn what is missing.
+            self.env["__builtins__"] = {**vars(builtins), "__import__": _import_or_pretend}
         self.env.update(variables, **{name: MagicMock() for name in INERT if name in needed})
         self.env.update(exit=sys.exit, quit=sys.exit)
         if "set_trace" in needed:  # Imported by name, it escapes the switch that `calls` throws.
@@ -91,6 +95,25 @@ class Notebook:
             return result
 
         return relay
+
+
+class _Absent:
+    """Stands in for a missing package. It computes nothing, and leaves what it decorates alone."""
+
+    def __getattr__(self, name: str) -> "_Absent":
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return self
+
+    def __call__(self, first: Any = None, /, *args: Any, **kwargs: Any) -> Any:
+        return first if callable(first) else self
+
+
+def _import_or_pretend(*args: Any, **kwargs: Any) -> Any:
+    try:
+        return __import__(*args, **kwargs)
+    except ModuleNotFoundError:
+        return _Absent()
 
 
 def _spoils(new: Any, old: Any) -> bool:

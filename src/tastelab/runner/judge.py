@@ -2,9 +2,10 @@
 
 import json
 import math
+import re
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from functools import lru_cache
 from pathlib import Path
@@ -108,8 +109,7 @@ class Judge:
         flags = origin.flags
         questions, notes = self._score(program, origin, deadline)
         for number, question in enumerate(self.outline.questions):
-            faulty = questions[number].state in ("wrong", "crashed")
-            if faulty and (other := program.undisturbed(question.answers)):
+            for other in _second_chances(program, question.answers, questions[number]):
                 [again], _ = self._score(other, origin, deadline, only=question.name)
                 if again.score > questions[number].score or again.state == "right":
                     questions[number], notes = again, other.notes + notes
@@ -141,6 +141,18 @@ class Judge:
         student.figures = origin.figures
         with closing(student):
             return self.tests.score(student, only), [*student.notes.values(), *program.notes]
+
+
+def _second_chances(
+    program: Program, answers: Sequence[str], result: QuestionResult
+) -> Iterator[Program]:
+    """Other fair readings of the notebook, for a question that failed. The best counts."""
+    if result.state not in ("wrong", "crashed"):
+        return
+    if undisturbed := program.undisturbed(answers):
+        yield undisturbed
+    if re.search("NameError|ModuleNotFoundError", result.feedback):
+        yield program.pretending(answers)
 
 
 @lru_cache(maxsize=4)

@@ -24,6 +24,12 @@ class Program:
     notes: list[str]
     n_attempted: int
     replaceable: set[Statement]  # The student's own, apart from their graded definitions.
+    pretend: bool = False  # Whether a missing package gets a stand-in.
+
+    def pretending(self, answers: Collection[str]) -> "Program":
+        """Colab has packages that we lack. An answer may only draw or speed up with one."""
+        note = f"For {', '.join(answers)}, calls to packages that are not installed did nothing."
+        return replace(self, pretend=True, notes=[note])
 
     def undisturbed(self, answers: Collection[str]) -> "Program | None":
         """What these answers need, less whatever replaces a name of theirs, if anything does.
@@ -107,6 +113,7 @@ def _slice(statements: list[Statement], needed: set[str]) -> tuple[set[Statement
     modules = {name for s in statements if s.kind == "import" for name in s.writes}
     functions = {name: s for s in statements if s.kind == "def" for name in s.writes}
     data = {name for s in statements if s.kind == "other" for name in s.writes} - set(functions)
+    aliases = {n: s.reads & data for s in statements if not s.calls for n in s.writes & data}
     sources: dict[str, list[Statement]] = {}
     for statement in statements:
         affected = set(statement.writes)
@@ -114,6 +121,7 @@ def _slice(statements: list[Statement], needed: set[str]) -> tuple[set[Statement
             through_calls = (functions[n].alters for n in statement.calls if n in functions)
             # `np.seterr(...)` and `np.mean = ...` disturb a module; they define nothing.
             affected |= statement.alters.union(*through_calls) - modules - {"lab", "grader"}
+            affected.update(*(aliases.get(name, ()) for name in statement.alters))
             if statement.calls & functions.keys() - needed:  # A helper may fill its argument.
                 affected |= statement.reads & data
         for name in affected:

@@ -104,7 +104,8 @@ class RemoteStudent(Student):
         source = "\n".join(statement.text for statement in self._statements)
         self._connection, self._process = self._stack.enter_context(self.sandbox.start(source))
         program = self.program
-        self._exchange(type(None), "begin", program.needed, program.guarded, self.env, seconds=60)
+        request = "begin", program.needed, program.guarded, self.env, program.pretend
+        self._exchange(type(None), *request, seconds=60)
         queue, early = list(self._statements), []
         for statement in queue:
             try:

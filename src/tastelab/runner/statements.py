@@ -14,16 +14,18 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal
 
-from IPython.core.inputtransformer2 import TransformerManager
+from IPython.core import inputtransformer2
+
+from tastelab.runner.fstrings import for_old_python
 
 MAX_JOINED, MAX_BROKEN = 100, 30
 _CELL_MAGIC = re.compile(r"\A(?:[ \t]*(?:#.*)?\n)*[ \t]*(%%(\w+)(.*))")
 _NOT_PYTHON = {"bash", "sh", "script", "html", "HTML", "javascript", "js", "latex", "markdown"}
-_STARTS = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
+_STARTS = re.compile(r"(?!(?:else|elif|except|finally)\b|\.\.\.)[^\s#)\]}]")
 _DEFINES = re.compile(r"^(?:def\s+(\w+)|(\w+)\s*=)", re.MULTILINE)
-_F_STRING_PRINT = re.compile(r"""^([ \t]*)print\(f["'].*\)[ \t]*$""", re.MULTILINE)
-_UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
-_ipython = TransformerManager().transform_cell
+_UNPARSABLE = (SyntaxError, ValueError, RuntimeError, MemoryError)
+_ipython = inputtransformer2.TransformerManager().transform_cell
+inputtransformer2.TRANSFORM_LOOP_LIMIT = 21  # IPython rereads a statement for each magic in it.
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,10 +98,7 @@ def _compile(cell: int, lines: list[str], start: int, end: int, ipython: bool) -
         start += 1
     source = "\n".join(lines[start:end])
     if ipython:
-        if sys.version_info < (3, 12):
-            # Colab's Python lets an f-string reuse its quotes. A leftover print must cost nothing.
-            source = _F_STRING_PRINT.sub(r"\1pass", source)
-        source = _ipython(source)
+        source = _ipython(for_old_python(source) if sys.version_info < (3, 12) else source)
     source = "\n" * start + source
     nodes = (part for node in ast.parse(source).body for part in _one_import_each(node))
     return [_describe(cell, node, lines) for node in nodes]
