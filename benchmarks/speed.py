@@ -9,7 +9,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 from benchmarks.measure import TASTELAB, build, measure, otter_run
-from tastelab.batch import Batch
+from tastelab.autograder.batch import Batch
 from tastelab.example import simulate, solved
 from tastelab.example.answers import STYLES, right_answer
 from tastelab.gradebook import grade_class
@@ -22,7 +22,7 @@ SIZES = {
     "2,000 × 60": "n_users = 2000",
     "630 × 190": "n_users = 630\nn_titles = 190",
 }
-OUR_ENTRY = ["-m", "tastelab.runner.gradescope"]
+OUR_ENTRY = ["-m", "tastelab.autograder.gradescope"]
 OTTER_ENTRY = ["-c", "import sys, otter.run.run_autograder as r; r.main(sys.argv[1])"]
 
 

@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from tastelab.runner.judge import Judge, Tests
+from tastelab.autograder.judge import Judge, Tests
 from tests.support import make_course, save
 
 

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from nbclient import NotebookClient
 
-from tastelab.checks.student import Student
+from tastelab.checks.answers import Answers
 from tastelab.example.answers import right_answer
 from tastelab.example.mishaps import Handin
 from tastelab.grader.questions import FUNCTIONS
@@ -68,7 +68,7 @@ def answers(*sources, style="reference"):
 
 
 def score(otter_tests, env):
-    return {result.name: result for result in otter_tests.score(Student(env, seconds=5))}
+    return {result.name: result for result in otter_tests.score(Answers(env, seconds=5))}
 
 
 def lost(result):

@@ -11,8 +11,8 @@ import pytest
 
 from tastelab import workers
 from tastelab.archive import pack
-from tastelab.build import build, store
-from tastelab.build.proofs import prove_no_leak, prove_scores
+from tastelab.authoring import build, store
+from tastelab.authoring.proofs import prove_no_leak, prove_scores
 from tastelab.config import read_course
 from tastelab.errors import UserError
 from tastelab.example import solved

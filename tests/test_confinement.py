@@ -9,9 +9,9 @@ import psutil
 import pytest
 
 import tastelab.solutions
+from tastelab.autograder.judge import Judge
 from tastelab.errors import UserError
 from tastelab.example import solved
-from tastelab.runner.judge import Judge
 from tests.support import lost, save
 
 

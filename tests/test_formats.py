@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from tastelab.autograder.outline import FORMAT
 from tastelab.config import read_course
-from tastelab.runner.outline import FORMAT
 from tests.support import make_course, read_grades, tastelab
 
 

@@ -9,10 +9,10 @@ import time
 import psutil
 import pytest
 
-from tastelab.batch import Batch
+from tastelab.autograder.batch import Batch
+from tastelab.autograder.judge import Judge
 from tastelab.example import simulate, solved
 from tastelab.example.mishaps import zipped
-from tastelab.runner.judge import Judge
 from tests.support import SETTINGS, blank, make_course, read_grades, save, tastelab
 
 

@@ -11,9 +11,9 @@ from typing import Any
 
 import tomli
 
+from tastelab.autograder.outline import Limits
 from tastelab.errors import UserError
 from tastelab.grader.questions import QUESTIONS
-from tastelab.runner.outline import Limits
 from tastelab.synthetic import Settings
 
 MAX_SECTIONS = 100

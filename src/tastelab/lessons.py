@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from tastelab.kit.experiments import Data, findings
 from tastelab.solutions import genre_purity
+from tastelab.student.experiments import Data, findings
 
 MARGIN = 0.03  # In stars of RMSE.
 

@@ -9,9 +9,9 @@ import numpy as np
 
 from tastelab import solutions
 from tastelab.errors import UserError
-from tastelab.kit import experiments
-from tastelab.kit.experiments import Data
 from tastelab.lessons import LESSONS, Lesson
+from tastelab.student import experiments
+from tastelab.student.experiments import Data
 from tastelab.synthetic import Service, Settings, draw_service, stream
 
 MAX_DRAWS = 200

@@ -5,9 +5,9 @@ import zipfile
 
 import msgspec
 
+from tastelab.autograder.outline import FORMAT, Outline, Question, Section
+from tastelab.autograder.results import Member, QuestionResult, Result
 from tastelab.gradebook import grade_class
-from tastelab.runner.outline import FORMAT, Outline, Question, Section
-from tastelab.runner.results import Member, QuestionResult, Result
 
 OUTLINE = Outline(
     FORMAT,

@@ -5,9 +5,9 @@ import msgspec
 import pytest
 from classroom import OUTLINE, PDF, Classroom, save, save_zip, work
 
+from tastelab.autograder.outline import Limits
 from tastelab.errors import UserError
 from tastelab.gradebook import unpack
-from tastelab.runner.outline import Limits
 
 METADATA = """---
 submission_1:

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from .answers import Answers
 from .calls import Outcome
 from .cases import Case, Example, Function
-from .student import Student
 from .values import as_array
 
 PRINTS = "Printing instead of returning"
@@ -39,7 +39,7 @@ Trial = tuple[Example, Outcome]
 
 
 def diagnose(
-    student: Student, function: Function, case: Case, trials: list[Trial], failure: Trial
+    student: Answers, function: Function, case: Case, trials: list[Trial], failure: Trial
 ) -> tuple[str, str]:
     """The mistake's title and explanation, or two empty strings."""
     outcome = failure[1]
@@ -77,7 +77,7 @@ def _known_mistake(function: Function, trials: list[Trial], failure: Trial) -> s
     return min(fits, key=fits.__getitem__, default="")
 
 
-def _misused_variables(student: Student, function: Function, case: Case) -> dict[str, str]:
+def _misused_variables(student: Answers, function: Function, case: Case) -> dict[str, str]:
     misused = {
         name: param
         for name in student.survey(case.function).reads
@@ -96,7 +96,7 @@ def _misused_variables(student: Student, function: Function, case: Case) -> dict
     return misused
 
 
-def _start_ignored(student: Student, function: Function, failure: Trial) -> bool:
+def _start_ignored(student: Answers, function: Function, failure: Trial) -> bool:
     """Fitted factors that another start leaves as they are, or that vary from the same start."""
     (ratings, start, *rest), first = failure[0].args, failure[1]
     parts = first.value if isinstance(first.value, list) else []

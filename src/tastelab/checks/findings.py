@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from .answers import Answers
 from .cases import Case
 from .feedback import Verdict
-from .student import Student
 from .values import as_array
 
 TOLERANCE = 0.006  # The table prints three decimals, and a group may round those to two.
@@ -14,7 +14,7 @@ SWAPPED = "The CF and ALS figures swapped"
 WHY_SWAPPED = "Each of the two is the other's figure. Lower is better: which method won?"
 
 
-def judge_findings(student: Student, candidates: list[Case], verdict: Verdict) -> Verdict:
+def judge_findings(student: Answers, candidates: list[Case], verdict: Verdict) -> Verdict:
     """`candidates` holds the case of the student's section or, if that is unknown, of each."""
     case = candidates[0]
     [keys] = case.examples[0].args

@@ -6,12 +6,12 @@ from dataclasses import replace
 from typing import Any
 
 from . import feedback
+from .answers import KEY, Answers
 from .calls import Outcome
 from .cases import Case, Example, Function
 from .diagnosis import diagnose
 from .feedback import Verdict
 from .findings import judge_findings
-from .student import KEY, Student
 
 
 class Suite:
@@ -33,7 +33,7 @@ class Suite:
         self.sections, self.seconds = sections, seconds
         self.helpers = {helper.__name__: helper for helper in helpers}
         self._by_section: dict[str, list[Case]] = {}
-        self._local: Student | None = None
+        self._local: Answers | None = None
 
     def check(self, number: int, env: dict[str, Any]) -> None:
         student = env.get(KEY) or self._student(env)
@@ -52,12 +52,12 @@ class Suite:
             ]
         return self._by_section[section]
 
-    def _student(self, env: dict[str, Any]) -> Student:
+    def _student(self, env: dict[str, Any]) -> Answers:
         if self._local is None or self._local.env is not env:
-            self._local = Student(env, self.seconds)
+            self._local = Answers(env, self.seconds)
         return self._local
 
-    def _judge(self, student: Student, number: int) -> Verdict:
+    def _judge(self, student: Answers, number: int) -> Verdict:
         case = self.cases_for(student.section)[number]
         verdict = Verdict(case.function, case.rule, case.hidden, "right")
         survey = student.survey(case.function)
@@ -99,7 +99,7 @@ class Suite:
                 )
         return verdict
 
-    def _try(self, student: Student, case: Case, example: Example) -> tuple[Outcome, bool]:
+    def _try(self, student: Answers, case: Case, example: Example) -> tuple[Outcome, bool]:
         """With the student's own helpers first and then, if that fails, with right ones."""
         name, function = case.function, self.functions[case.function]
         helpers = {

@@ -5,13 +5,13 @@ import random
 from collections.abc import Callable
 from pathlib import Path
 
+from tastelab.autograder.outline import read_outline
+from tastelab.autograder.writing import PLACEHOLDER
 from tastelab.errors import UserError
 from tastelab.example.answers import STYLES, right_answer
 from tastelab.example.mishaps import EVERYDAY, MISHAPS, Files, Handin
 from tastelab.grader.mistakes import HABITS, MISTAKES
 from tastelab.grader.questions import FINDINGS, FUNCTIONS, OWNER, QUESTIONS, findings_cell, stub
-from tastelab.runner.outline import read_outline
-from tastelab.runner.writing import PLACEHOLDER
 
 LABEL = (
     "This class is simulated. No student wrote any of it: its code and answers are model-written.\n"

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from tastelab.autograder.outline import Outline, read_outline
+from tastelab.autograder.results import Result
 from tastelab.gradebook import output
 from tastelab.gradebook.download import Download
 from tastelab.gradebook.pages import render_pages
 from tastelab.gradebook.roster import Roster, read_roster, sections_in
 from tastelab.gradebook.rows import Row, make_rows
 from tastelab.gradebook.tables import canvas_csv, grades_csv
-from tastelab.runner.outline import Outline, read_outline
-from tastelab.runner.results import Result
 
 Grade = Callable[[Mapping[str, Sequence[Path]]], Iterable[tuple[str, Result]]]
 

@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
+from tastelab.autograder.results import Result
 from tastelab.errors import UserError
 from tastelab.gradebook.exports import Submission, is_export, sort_out
 from tastelab.gradebook.output import LEDGER
 from tastelab.gradebook.unpack import names_in, unpack
-from tastelab.runner.results import Result
 
 SIMULATED = "SIMULATED.txt"
 MANY_NOTEBOOKS = 3

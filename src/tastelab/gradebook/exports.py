@@ -8,9 +8,9 @@ from typing import Any
 
 import yaml
 
+from tastelab.autograder.results import Result
 from tastelab.errors import UserError
 from tastelab.gradebook.people import Person
-from tastelab.runner.results import Result
 
 METADATA = "submission_metadata.yml"
 _CANVAS = re.compile(

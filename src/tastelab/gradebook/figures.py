@@ -4,9 +4,9 @@ import statistics
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
+from tastelab.autograder.outline import Outline
 from tastelab.gradebook.exports import Submission
 from tastelab.gradebook.rows import Row
-from tastelab.runner.outline import Outline
 
 N_BINS = 10
 Groups = dict[Submission, list[Row]]

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import jinja2
 
+from tastelab.autograder.outline import Outline
 from tastelab.gradebook import figures
 from tastelab.gradebook.exports import Submission
 from tastelab.gradebook.output import FEEDBACK, REPORT
 from tastelab.gradebook.rows import Row
-from tastelab.runner.outline import Outline
 
 
 def page_of(submission: Submission) -> str:

@@ -4,12 +4,12 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
+from tastelab.autograder.outline import Outline
+from tastelab.autograder.results import Result
 from tastelab.gradebook.exports import Submission
 from tastelab.gradebook.identity import Claim, identify
 from tastelab.gradebook.people import Directory, Person, Student
 from tastelab.gradebook.roster import sections_in
-from tastelab.runner.outline import Outline
-from tastelab.runner.results import Result
 
 MAX_GROUP = 3
 

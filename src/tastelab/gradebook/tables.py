@@ -5,9 +5,9 @@ import io
 import re
 from collections.abc import Iterable
 
+from tastelab.autograder.outline import Outline
 from tastelab.gradebook.pages import page_of
 from tastelab.gradebook.rows import Row, outcome
-from tastelab.runner.outline import Outline
 
 ASSIGNMENT = "Recommender systems activity"
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")

@@ -5,12 +5,19 @@ from pathlib import Path
 
 from tastelab.archive import pack, package_sources
 from tastelab.grader.questions import findings_cell
-from tastelab.kit.experiments import findings
 from tastelab.section import Section
+from tastelab.student.experiments import findings
 
 PACKAGE = Path(__file__).parents[1]
 SCRIPTS = ["setup.sh", "run_autograder", "requirements.txt"]
-MODULES = ["__init__.py", "errors.py", "kit/__init__.py", "kit/experiments.py"]
+MODULES = [
+    "__init__.py",
+    "errors.py",
+    "files.py",
+    "archive.py",
+    "student/__init__.py",
+    "student/experiments.py",
+]
 OTTER_CONFIG = {"show_hidden": True}
 # It must load the whole stack under confinement, and be judged wrong rather than crashed.
 SELF_TEST = """
@@ -26,9 +33,9 @@ def bundle(grader_files: dict[str, str], section: Section) -> bytes:
     return pack(
         {
             **grader_files,
-            **{name: _text(f"grader/gradescope/{name}") for name in SCRIPTS},
+            **{name: _text(f"autograder/image/{name}") for name in SCRIPTS},
             **{f"tastelab/{name}": _text(name) for name in MODULES},
-            **package_sources("runner", "tastelab/runner"),
+            **package_sources("autograder", "tastelab/autograder"),
             **package_sources("checks", "tastelab/checks"),
             **package_sources("checks", "files/tastelab_checks"),
             "otter_config.json": json.dumps(OTTER_CONFIG),

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from tastelab.grader.hidden import clear_winners
-from tastelab.kit.experiments import COUNTS, N_NEIGHBORS, REG, Data
+from tastelab.student.experiments import COUNTS, N_NEIGHBORS, REG, Data
 
 # Only q2 has a time limit that needs the whole matrix. A corner keeps the other checks quick.
 MAX_USERS, MAX_TITLES = 40, 30

@@ -15,8 +15,8 @@ from tastelab.checks.values import decode, encode
 from tastelab.grader import hidden, public, samples
 from tastelab.grader.mistakes import MISTAKES, Mistake
 from tastelab.grader.questions import FINDINGS, PARTS, Question, bare, params
-from tastelab.kit.experiments import findings
 from tastelab.section import Section
+from tastelab.student.experiments import findings
 from tastelab.synthetic import stream
 
 Json = dict[str, Any]

@@ -9,14 +9,14 @@ import nbformat
 from markdown_it import MarkdownIt
 
 from tastelab.archive import pack, package_sources
+from tastelab.autograder.writing import PLACEHOLDER
 from tastelab.checks.values import encode
 from tastelab.config import Course
 from tastelab.grader.questions import FINDINGS, QUESTIONS, findings_cell, solution, stub
 from tastelab.grader.testfiles import compact
-from tastelab.kit.experiments import VARIABLES
 from tastelab.notebooks.facts import TEMPLATES
-from tastelab.runner.writing import PLACEHOLDER
 from tastelab.section import Section
+from tastelab.student.experiments import VARIABLES
 
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
@@ -51,7 +51,7 @@ def kit_files(course: Course, section: Section, tests: dict[str, str]) -> dict[s
         **{f"tests/{name}.py": source for name, source in tests.items()},
         "tastelab_student/__init__.py": "",
         **package_sources("checks", "tastelab_student/checks"),
-        **package_sources("kit", "tastelab_student/kit"),
+        **package_sources("student", "tastelab_student/student"),
     }
 
 

@@ -8,10 +8,10 @@ import numpy as np
 
 from tastelab.config import Course
 from tastelab.grader.questions import QUESTIONS
-from tastelab.kit import experiments
 from tastelab.notebooks.prompts import PROMPTS
 from tastelab.section import Section
 from tastelab.solutions import genre_purity
+from tastelab.student import experiments
 
 # Jinja's usual braces would collide with LaTeX.
 TEMPLATES = jinja2.Environment(

@@ -6,13 +6,13 @@ import nbformat
 import pytest
 from nbconvert import PythonExporter
 
+from tastelab.autograder.fstrings import for_old_python
+from tastelab.autograder.judge import Judge
+from tastelab.autograder.results import Member
 from tastelab.example import solved
 from tastelab.example.answers import STYLES, right_answer
 from tastelab.example.mishaps import MISHAPS, exported_by_colab, zipped
 from tastelab.grader.questions import FUNCTIONS
-from tastelab.runner.fstrings import for_old_python
-from tastelab.runner.judge import Judge
-from tastelab.runner.results import Member
 from tests.support import blank, lost, save
 
 

@@ -9,7 +9,11 @@ from typing import Any
 import msgspec
 import nbformat
 
-from tastelab.build.proofs import prove_no_leak, prove_scores
+from tastelab.authoring.proofs import prove_no_leak, prove_scores
+from tastelab.autograder import outline
+from tastelab.autograder.documents import notebook_cells
+from tastelab.autograder.judge import Tests
+from tastelab.autograder.statements import split
 from tastelab.checks import diagnosis, findings
 from tastelab.checks.values import encode
 from tastelab.config import Course
@@ -22,10 +26,6 @@ from tastelab.notebooks.assemble import assemble, kit_files
 from tastelab.notebooks.execute import execute
 from tastelab.notebooks.facts import facts
 from tastelab.notebooks.prompts import PROMPTS
-from tastelab.runner import outline
-from tastelab.runner.documents import notebook_cells
-from tastelab.runner.judge import Tests
-from tastelab.runner.statements import split
 from tastelab.section import Section, draw_section
 from tastelab.synthetic import service_files
 

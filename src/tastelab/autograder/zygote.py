@@ -10,7 +10,7 @@ from multiprocessing.connection import Connection
 from multiprocessing.reduction import recvfds
 from pathlib import Path
 
-from tastelab.runner import child, confine
+from tastelab.autograder import child, confine
 
 
 def main(descriptor: int) -> None:

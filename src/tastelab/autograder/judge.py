@@ -14,19 +14,20 @@ from typing import Any
 from otter.test_files import ExceptionTestFile
 
 from tastelab import checks
+from tastelab.autograder import writing
+from tastelab.autograder.documents import find_documents, is_checkpoint
+from tastelab.autograder.origin import Origin, find_origin
+from tastelab.autograder.outline import read_outline
+from tastelab.autograder.program import Program, plan
+from tastelab.autograder.remote import RemoteAnswers
+from tastelab.autograder.results import QuestionResult, Result
+from tastelab.autograder.sandbox import Confined, Unconfined
+from tastelab.autograder.uploads import WANTED, Unreadable, Upload
+from tastelab.checks.answers import KEY, Answers
 from tastelab.checks.feedback import Verdict, summarise
-from tastelab.checks.student import KEY, Student
+from tastelab.checks.group import group_text, read_members
 from tastelab.checks.values import decode
-from tastelab.kit.experiments import VARIABLES, Data
-from tastelab.runner import writing
-from tastelab.runner.documents import find_documents, is_checkpoint
-from tastelab.runner.origin import Origin, find_origin
-from tastelab.runner.outline import read_outline
-from tastelab.runner.program import Program, plan
-from tastelab.runner.remote import RemoteStudent
-from tastelab.runner.results import QuestionResult, Result
-from tastelab.runner.sandbox import Confined, Unconfined
-from tastelab.runner.uploads import WANTED, Unreadable, Upload
+from tastelab.student.experiments import VARIABLES, Data
 
 MAX_TIED, MAX_NOTES = 3, 25
 
@@ -40,7 +41,7 @@ class Tests:
         paths = (grader / "tests" / f"{question.name}.py" for question in self.outline.questions)
         self._files = [ExceptionTestFile.from_file(str(path)) for path in paths]
 
-    def score(self, student: Student, only: str = "") -> list[QuestionResult]:
+    def score(self, student: Answers, only: str = "") -> list[QuestionResult]:
         files = [file for file in self._files if only in ("", file.name)]
         verdicts: dict[str, list[Verdict]] = {file.name: [] for file in files}
         scores = dict.fromkeys(verdicts, 0.0)
@@ -119,11 +120,13 @@ class Judge:
             flags.append("A syntax error kept an answer from running.")
         if len(notes) > MAX_NOTES:
             notes[MAX_NOTES:] = [f"... and {len(notes) - MAX_NOTES} more."]
+        group = group_text(cell.text for cell in document.cells if cell.is_code)
         return Result(
             "graded",
             file=document.name,
             section=origin.section,
-            members=writing.find_members(document),
+            group=group,
+            members=read_members(group),
             questions=questions,
             answers=writing.find_answers(document, self.outline.prompts),
             notes=notes,
@@ -137,7 +140,7 @@ class Judge:
         for name in program.needed.intersection(VARIABLES):
             shown = origin.section or next(iter(self.outline.sections))
             variables[name] = getattr(_data(self.grader / "data" / f"{shown}.json"), name)
-        student = RemoteStudent(program, variables, self.sandbox, self.outline.limits, deadline)
+        student = RemoteAnswers(program, variables, self.sandbox, self.outline.limits, deadline)
         student.figures = origin.figures
         with closing(student):
             return self.tests.score(student, only), [*student.notes.values(), *program.notes]

@@ -7,10 +7,10 @@ from . import calls
 from .calls import Outcome, Survey
 from .feedback import Verdict
 
-KEY = "__student__"  # Where a caller of the tests may put its own Student in their `env`.
+KEY = "__student__"  # Where a caller of the tests may put its own Answers in their `env`.
 
 
-class Student:
+class Answers:
     """Answers that live in this process. The runner's subclass keeps them in another."""
 
     def __init__(self, env: dict[str, Any], seconds: float) -> None:

@@ -8,8 +8,8 @@ from typing import Any
 
 from otter.test_files import ExceptionTestFile
 
+from ..checks.answers import KEY, Answers
 from ..checks.feedback import Verdict, summarise
-from ..checks.student import KEY, Student
 
 # Blue and orange stay apart under colour blindness, and the words say the same.
 COLOURS = {"right": "#2a8fd4", "wrong": "#d55e00", "crashed": "#d55e00"}
@@ -79,7 +79,7 @@ class Grader:
         """Run one question's public tests, such as `grader.check("q2")`."""
         if question not in self.questions:
             raise ValueError(f"There is no {question!r}. Choose from {', '.join(self.questions)}.")
-        student = Student(self.env, self.seconds)
+        student = Answers(self.env, self.seconds)
         check = Check.from_file(str(self.tests / f"{question}.py"))
         check.run({KEY: student})
         if len(student.verdicts) != len(check.test_cases):
@@ -122,6 +122,6 @@ class Grader:
 
     def _functions(self, question: str) -> list[Any]:
         """The notebook's functions that this question may use. A check stands until one changes."""
-        student, answers = Student(self.env, self.seconds), self.questions[question]["answers"]
+        student, answers = Answers(self.env, self.seconds), self.questions[question]["answers"]
         names = answers + [name for answer in answers for name in student.survey(answer).reads]
         return [self.env[name] for name in names if isinstance(self.env.get(name), FunctionType)]

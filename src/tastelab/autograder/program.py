@@ -7,8 +7,8 @@ import builtins
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
-from tastelab.runner.documents import MAX_CELL, Document
-from tastelab.runner.statements import Statement, split
+from tastelab.autograder.documents import MAX_CELL, Document
+from tastelab.autograder.statements import Statement, split
 
 # What the set-up cell imports, whether or not that cell was handed in.
 PRELUDE = "import matplotlib.pyplot as plt\nimport numpy as np\nimport pandas as pd"

@@ -16,14 +16,14 @@ from pathlib import Path
 import numpy
 import psutil
 
+from tastelab.autograder import child
 from tastelab.errors import UserError
-from tastelab.runner import child
 
 PACKAGE = Path(__file__).parents[1]
 BOOT = """
 import sys
 sys.path[:] = sys.argv[2:]
-from tastelab.runner.zygote import main
+from tastelab.autograder.zygote import main
 del sys.path[0]
 try:
     main(int(sys.argv[1]))

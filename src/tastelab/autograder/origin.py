@@ -7,10 +7,10 @@ import re
 import zipfile
 from dataclasses import dataclass, field
 
+from tastelab.autograder.documents import Document
+from tastelab.autograder.outline import Outline
 from tastelab.checks.values import decode
-from tastelab.kit.experiments import findings
-from tastelab.runner.documents import Document
-from tastelab.runner.outline import Outline
+from tastelab.student.experiments import findings
 
 MAX_SECTION_BYTES = 8_000_000
 _STAMP = re.compile(r"""^SECTION, EDITION = ["']([\w-]+)["'], ["'](\w+)""", re.MULTILINE)

@@ -8,11 +8,11 @@ import zipfile
 from functools import cache
 from typing import Any
 
-from tastelab.checks.student import Student
+from tastelab.autograder.judge import Tests
+from tastelab.checks.answers import Answers
 from tastelab.config import Course
 from tastelab.errors import UserError
 from tastelab.grader.questions import FUNCTIONS, secret_lines
-from tastelab.runner.judge import Tests
 
 # Shorter lines, such as `return 0.0`, and shorter numbers turn up by chance.
 MIN_LINE, MIN_SEED_DIGITS, MIN_CASE = 22, 7, 40
@@ -20,7 +20,7 @@ MIN_LINE, MIN_SEED_DIGITS, MIN_CASE = 22, 7, 40
 
 def prove_scores(section: str, tests: Tests, env: dict[str, Any], state: str) -> None:
     """In a notebook that has been run, each question must be in `state` and score to match."""
-    for result in tests.score(Student(env, seconds=60)):
+    for result in tests.score(Answers(env, seconds=60)):
         due = result.max_score if state == "right" else 0
         if result.state != state or abs(result.score - due) > 1e-3:
             raise UserError(

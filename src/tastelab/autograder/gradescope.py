@@ -1,4 +1,4 @@
-"""Gradescope's entry point: python -m tastelab.runner.gradescope ROOT [--self-test]."""
+"""Gradescope's entry point: python -m tastelab.autograder.gradescope ROOT [--self-test]."""
 
 import json
 import sys
@@ -7,9 +7,9 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from tastelab.runner.judge import Judge
-from tastelab.runner.outline import Outline
-from tastelab.runner.results import Result
+from tastelab.autograder.judge import Judge
+from tastelab.autograder.outline import Outline
+from tastelab.autograder.results import Result
 
 DEADLINE = 270  # Seconds, with room to spare within five minutes.
 

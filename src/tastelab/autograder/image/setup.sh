@@ -15,4 +15,4 @@ fi
 umask 022
 python3 -m venv /autograder/venv
 /autograder/venv/bin/pip install -q --no-cache-dir --no-deps --only-binary :all: -r requirements.txt
-/autograder/venv/bin/python -m tastelab.runner.gradescope /autograder --self-test
+/autograder/venv/bin/python -m tastelab.autograder.gradescope /autograder --self-test

@@ -4,13 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-
-class Member(Struct, frozen=True):
-    """One line of the notebook's group cell, as typed. Any part may be empty."""
-
-    name: str = ""
-    id: str = ""
-    email: str = ""
+from tastelab.checks.group import Member
 
 
 class QuestionResult(Struct):
@@ -27,6 +21,7 @@ class Result(Struct):
     reason: str = ""  # Why there is no score, and what to do about it.
     file: str = ""  # The file that was graded, within the upload.
     section: str = ""  # Empty if the notebook does not say.
+    group: str = ""  # The group cell as it was typed.
     members: list[Member] = []
     questions: list[QuestionResult] = []
     answers: dict[str, str] = {}  # By prompt number; unanswered prompts are absent.

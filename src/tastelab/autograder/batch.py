@@ -15,11 +15,11 @@ from pathlib import Path
 import msgspec
 
 from tastelab import workers
+from tastelab.autograder.judge import Judge
+from tastelab.autograder.outline import read_outline
+from tastelab.autograder.results import Result
+from tastelab.autograder.uploads import MAX_FILES, files_of
 from tastelab.errors import UserError
-from tastelab.runner.judge import Judge
-from tastelab.runner.outline import read_outline
-from tastelab.runner.results import Result
-from tastelab.runner.uploads import MAX_FILES, files_of
 
 Uploads = Mapping[str, Sequence[Path]]
 
@@ -40,7 +40,7 @@ class Batch:
     def grade(self, uploads: Uploads, jobs: int) -> Iterator[tuple[str, Result]]:
         """Results in any order. Those already in the store are not worked out again."""
         limit = read_outline(self.grader).limits.upload_mb * 2**20
-        code = [Path(__file__).parent / name for name in ("checks", "runner")]
+        code = [Path(__file__).parents[1] / name for name in ("checks", "autograder")]
         version = _digest([self.grader, *code], ignore=(".pyc", ".zip"))
         todo = {}
         for key, paths in uploads.items():

@@ -16,7 +16,7 @@ from typing import Literal
 
 from IPython.core import inputtransformer2
 
-from tastelab.runner.fstrings import for_old_python
+from tastelab.autograder.fstrings import for_old_python
 
 MAX_JOINED, MAX_BROKEN = 100, 30
 _CELL_MAGIC = re.compile(r"\A(?:[ \t]*(?:#.*)?\n)*[ \t]*(%%(\w+)(.*))")

@@ -1,13 +1,11 @@
-"""Reads what a notebook says in words: its group and its written answers."""
+"""Reads the group cell. The notebook's hand-in check and the autograder both use it."""
 
 import re
+from collections.abc import Iterable
+from dataclasses import dataclass
 
-from tastelab.runner.documents import MAX_CELL, Document
-from tastelab.runner.results import Member
-
-PLACEHOLDER = "_Double-click here and write a sentence or two._"
 FORMAT_HINT = "Full Name, student ID or email"
-MAX_ANSWER, MAX_MEMBERS, MAX_LINE = 3000, 12, 200
+MAX_TEXT, MAX_MEMBERS, MAX_LINE = 5000, 12, 200
 _GROUP = re.compile(
     r'^group[ \t]*=[ \t]*(?:("""|\'\'\')(?P<text>.{0,2500}?)\1'
     r'|(?P<literal>\[.{0,2500}?\]|["\'][^\n]*))',
@@ -15,14 +13,26 @@ _GROUP = re.compile(
 )
 _EMAIL = re.compile(r"[\w.+'-]+@[\w-]+(?:\.[\w-]+)+")
 _ID = re.compile(r"[\w-]*\d[\w-]*")
-_LABEL = re.compile(r"\W*(?P<kind>Prompt|Answer) (?P<number>\d+)[.:*]+ *(?P<rest>.*)")
 
 
-def find_members(document: Document) -> list[Member]:
-    for cell in document.cells:
-        text = cell.text[:MAX_CELL].replace(FORMAT_HINT, "") if cell.is_code else ""
-        if not (match := _GROUP.search(text)):
-            continue
+@dataclass(frozen=True)
+class Member:
+    """One person in the group cell, as typed. Any part may be empty."""
+
+    name: str = ""
+    id: str = ""
+    email: str = ""
+
+
+def group_text(code_cells: Iterable[str]) -> str:
+    """Return the text of the cells that name the group, one after another."""
+    return "\n".join(cell[:MAX_TEXT] for cell in code_cells if _GROUP.search(cell))[:MAX_TEXT]
+
+
+def read_members(text: str) -> list[Member]:
+    """Return the people whom the result of `group_text` names."""
+    text = text.replace(FORMAT_HINT, "")
+    for match in _GROUP.finditer(text):
         quoted = re.findall(r"""(["'])(.+?)\1""", (match["literal"] or "")[:2500])
         typed = match["text"] or "\n".join(inner for _, inner in quoted)
         # Names also turn up in a comment, below the quotes, or after a quote that is never closed.
@@ -59,23 +69,3 @@ def _members(line: str) -> list[Member]:
                 people.append({})
             people[-1][kind] = piece
     return [Member(**person) for person in people]
-
-
-def find_answers(document: Document, prompts: dict[str, str]) -> dict[str, str]:
-    """An answer runs from its prompt or its label to the next heading or code cell."""
-    lines: dict[str, list[str]] = {number: [] for number in prompts}
-    number = ""
-    for cell in document.cells:
-        if cell.is_code:
-            number = number if not cell.text.strip() else ""
-            continue
-        for line in cell.text.splitlines():
-            if label := _LABEL.match(line):
-                number = label["number"]
-                line = label["rest"].replace(prompts.get(number, ""), "")
-            elif re.match(r"## (q\d|Hand in)|<details><summary>", line):
-                number = ""
-            if number in lines:
-                lines[number].append(line.replace(PLACEHOLDER, "").replace(PLACEHOLDER[1:-1], ""))
-    answers = {number: "\n".join(own).strip()[:MAX_ANSWER] for number, own in lines.items()}
-    return {number: text for number, text in answers.items() if re.search(r"\w", text)}

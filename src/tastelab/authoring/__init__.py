@@ -7,8 +7,8 @@ from functools import partial
 from pathlib import Path
 
 from tastelab import workers
-from tastelab.build import stages, store
-from tastelab.build.proofs import prove_no_leak
+from tastelab.authoring import stages, store
+from tastelab.authoring.proofs import prove_no_leak
 from tastelab.config import Course
 from tastelab.grader.questions import QUESTIONS
 from tastelab.grader.testfiles import recipes

@@ -11,12 +11,12 @@ import msgspec
 import numpy as np
 import psutil
 
+from tastelab.autograder.outline import Limits
+from tastelab.autograder.program import Program
+from tastelab.autograder.sandbox import Confined, Unconfined
+from tastelab.autograder.statements import Statement
+from tastelab.checks.answers import Answers
 from tastelab.checks.calls import MAX_TEXT, Outcome, Survey
-from tastelab.checks.student import Student
-from tastelab.runner.outline import Limits
-from tastelab.runner.program import Program
-from tastelab.runner.sandbox import Confined, Unconfined
-from tastelab.runner.statements import Statement
 
 POLL = 0.05
 GRACE = 0.5  # The child stops itself first, if it can, since it knows the line.
@@ -31,7 +31,7 @@ class Lost(Exception):
     """The child ran out of time ("timeout"), or stopped answering sensibly ("died")."""
 
 
-class RemoteStudent(Student):
+class RemoteAnswers(Answers):
     def __init__(
         self,
         program: Program,

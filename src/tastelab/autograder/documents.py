@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import msgspec
 
-from tastelab.runner.uploads import Unreadable, Upload
+from tastelab.autograder.uploads import Unreadable, Upload
 
 MAX_CELL, MAX_CODE = 200_000, 1_000_000  # In characters, not counting the packed data.
 MAX_SCRIPT_BYTES = 8_000_000
