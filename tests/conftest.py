@@ -1,10 +1,13 @@
+import os
 import shutil
 import signal
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
-from tastelab.autograder.judge import Judge, Tests
+from tastelab.autograder.judge import Judge
+from tastelab.autograder.scoring import Scorer
 from tests.support import make_course, save
 
 
@@ -15,7 +18,12 @@ def pytest_configure():
 
 @pytest.fixture(scope="session")
 def course(tmp_path_factory):
-    """A built course, shared by all tests. Use `own_course` to change one."""
+    """A built course, shared by all tests. Use `own_course` to change one.
+
+    TASTELAB_TEST_COURSE names a folder in which to keep it from one run to the next.
+    """
+    if kept := os.environ.get("TASTELAB_TEST_COURSE"):
+        return Path(kept) if Path(kept, "grader").exists() else make_course(Path(kept))
     return make_course(tmp_path_factory.mktemp("course"))
 
 
@@ -25,8 +33,8 @@ def own_course(course, tmp_path):
 
 
 @pytest.fixture(scope="session")
-def otter_tests(course):
-    return Tests(course / "grader")
+def scorer(course):
+    return Scorer(course / "grader")
 
 
 @pytest.fixture(scope="session")

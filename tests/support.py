@@ -12,9 +12,13 @@ import pandas as pd
 from nbclient import NotebookClient
 
 from tastelab.checks.answers import Answers
-from tastelab.example.answers import right_answer
+from tastelab.example.answers import (
+    STYLES,  # noqa: F401
+    right_answer,
+)
 from tastelab.example.mishaps import Handin
-from tastelab.grader.questions import FUNCTIONS
+from tastelab.grader.mistakes import MISTAKES
+from tastelab.grader.questions import FUNCTIONS, OWNER, solution, stub  # noqa: F401
 
 ROOT = Path(__file__).parents[1]
 SEED = 4_815_162_342
@@ -67,8 +71,16 @@ def answers(*sources, style="reference"):
     return env
 
 
-def score(otter_tests, env):
-    return {result.name: result for result in otter_tests.score(Answers(env, seconds=5))}
+def mistake(title):
+    """The source of the known mistake with this title."""
+    return next(mistake.source for mistake in MISTAKES if mistake.title == title)
+
+
+def score(scorer, env):
+    return {
+        result.name: result
+        for result in scorer.score(Answers(env, seconds=5), scorer.outline.plan_of())
+    }
 
 
 def lost(result):

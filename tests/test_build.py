@@ -123,11 +123,11 @@ def test_the_leak_proof_sees_into_the_payload(course):
             prove_no_leak("notebook", b'_set_up("' + packed + b'")', settings, hidden)
 
 
-def test_the_score_proof_fails_on_a_faulty_solution_or_a_generous_blank(otter_tests):
+def test_the_score_proof_fails_on_a_faulty_solution_or_a_generous_blank(scorer):
     with pytest.raises(UserError, match="q1 should be right"):
-        prove_scores("A1", otter_tests, answers("def rmse(a, b): return 0"), "right")
+        prove_scores("A1", scorer, answers("def rmse(a, b): return 0"), "right")
     with pytest.raises(UserError, match="q1 should be not started"):
-        prove_scores("A1", otter_tests, answers(), "not started")
+        prove_scores("A1", scorer, answers(), "not started")
 
 
 def test_points_and_the_course_name_reach_the_outputs_as_text(tmp_path):

@@ -12,30 +12,28 @@ from tastelab.grader.testfiles import recipes
 from tests.support import SEED, answers, score
 
 
-def judge_one(otter_tests, function, source):
-    return score(otter_tests, answers(source))[OWNER[function]]
+def judge_one(scorer, function, source):
+    return score(scorer, answers(source))[OWNER[function]]
 
 
-def alone(otter_tests, function, source):
+def alone(scorer, function, source):
     """The result when this is the only answer written."""
     env = answers(*map(stub, FUNCTIONS), source)
-    return score(otter_tests, env)[OWNER[function]]
+    return score(scorer, env)[OWNER[function]]
 
 
 @pytest.mark.parametrize("style", STYLES)
-def test_right_answers_pass_in_any_style(otter_tests, course, style):
-    results = score(otter_tests, answers(solved(course, "A1").text("findings"), style=style))
+def test_right_answers_pass_in_any_style(scorer, course, style):
+    results = score(scorer, answers(solved(course, "A1").text("findings"), style=style))
     assert [result.feedback for result in results.values() if result.state != "right"] == []
     assert sum(result.score for result in results.values()) == 100
 
 
 @pytest.mark.parametrize("mistake", MISTAKES + HABITS, ids=lambda mistake: mistake.title)
-def test_a_known_mistake_is_named_in_public_and_costs_only_its_question(
-    otter_tests, course, mistake
-):
+def test_a_known_mistake_is_named_in_public_and_costs_only_its_question(scorer, course, mistake):
     env = answers(mistake.source, solved(course, "A1").text("findings"))
     env["train"] = decode(json.loads((course / "grader/data/A1.json").read_text()))["train"]
-    results = score(otter_tests, env)
+    results = score(scorer, env)
     result = results.pop(OWNER[mistake.function])
     assert result.mistakes == [mistake.title]
     assert mistake.why in result.feedback
@@ -45,7 +43,7 @@ def test_a_known_mistake_is_named_in_public_and_costs_only_its_question(
 
 
 @pytest.mark.parametrize("function", FUNCTIONS)
-def test_an_unlisted_fault_is_given_no_cause(otter_tests, function):
+def test_an_unlisted_fault_is_given_no_cause(scorer, function):
     off = (
         "tuple(np.add(part, 0.37) for part in value)"
         if function in PARTS
@@ -54,12 +52,12 @@ def test_an_unlisted_fault_is_given_no_cause(otter_tests, function):
     source = (
         f"_right = {function}\ndef {function}(*args):\n    value = _right(*args)\n    return {off}"
     )
-    result = judge_one(otter_tests, function, source)
+    result = judge_one(scorer, function, source)
     assert (result.state, result.mistakes) == ("wrong", [])
 
 
 @pytest.mark.parametrize("function", [f for f in FUNCTIONS if QUESTIONS[OWNER[f]].points])
-def test_constants_zeros_and_the_input_earn_nothing(otter_tests, function):
+def test_constants_zeros_and_the_input_earn_nothing(scorer, function):
     results = [*"013", "-1", "0.5", "2 / 3", *(f"args[{n}]" for n in range(len(params(function))))]
     results += [
         "np.zeros_like(args[0])",
@@ -71,17 +69,15 @@ def test_constants_zeros_and_the_input_earn_nothing(otter_tests, function):
     if function == "als":
         results.append("np.zeros((len(args[0]), args[1].shape[1])), args[1], [0] * args[4]")
     for result in results:
-        assert alone(otter_tests, function, f"def {function}(*args): return {result}").score == 0
+        assert alone(scorer, function, f"def {function}(*args): return {result}").score == 0
 
 
 @pytest.mark.parametrize("function", [f for f in FUNCTIONS if f != "cold_start_curve"])
-def test_typing_in_the_public_answers_earns_nothing_and_is_named(otter_tests, function):
+def test_typing_in_the_public_answers_earns_nothing_and_is_named(scorer, function):
     cases = (recipe.case for recipe in recipes(QUESTIONS[OWNER[function]], SEED))
     examples = next(case for case in cases if case["function"] == function)["examples"]
     table = {repr(decode(example["args"])): example["expected"] for example in examples}
-    result = alone(
-        otter_tests, function, f"def {function}(*args): return {table}[repr(list(args))]"
-    )
+    result = alone(scorer, function, f"def {function}(*args): return {table}[repr(list(args))]")
     assert (result.score, result.mistakes) == (0, [diagnosis.TYPED_IN])
 
 
@@ -89,19 +85,19 @@ def test_typing_in_the_public_answers_earns_nothing_and_is_named(otter_tests, fu
     "broken",
     [stub("solve_factors"), "def solve_factors(*args): return 1 / 0", "del solve_factors"],
 )
-def test_q5_and_q8_are_scored_as_if_q4_were_right(otter_tests, broken):
-    results = score(otter_tests, answers(broken, "def rmse(a, b): return 0"))
+def test_q5_and_q8_are_scored_as_if_q4_were_right(scorer, broken):
+    results = score(scorer, answers(broken, "def rmse(a, b): return 0"))
     assert [results[name].score for name in ("q4", "q5", "q8")] == [0, 10, 12]
 
 
-def test_a_stub_is_not_started(otter_tests):
-    results = score(otter_tests, answers(*map(stub, FUNCTIONS)))
+def test_a_stub_is_not_started(scorer):
+    results = score(scorer, answers(*map(stub, FUNCTIONS)))
     assert {(result.state, result.score) for result in results.values()} == {("not started", 0)}
 
 
-def test_a_wrong_answer_is_shown_on_an_input_that_can_be_pasted(otter_tests):
+def test_a_wrong_answer_is_shown_on_an_input_that_can_be_pasted(scorer):
     env = answers(next(mistake.source for mistake in MISTAKES if mistake.title == "No centring"))
-    _, call, difference, *_ = score(otter_tests, env)["q2"].feedback.split("\n\n")
+    _, call, difference, *_ = score(scorer, env)["q2"].feedback.split("\n\n")
     assert eval(call.strip(), env) == pytest.approx(0.9567, abs=1e-4)
     assert difference.split() == ["returned", "0.9567", "expected", "-1"]
 
@@ -116,12 +112,12 @@ def test_a_wrong_answer_is_shown_on_an_input_that_can_be_pasted(otter_tests):
         ("raise SystemExit", "SystemExit"),
     ],
 )
-def test_a_result_of_the_wrong_kind_is_described(otter_tests, body, words):
+def test_a_result_of_the_wrong_kind_is_described(scorer, body, words):
     source = f"def solve_factors(ratings, *rest):\n    {body}"
-    assert words in judge_one(otter_tests, "solve_factors", source).feedback
+    assert words in judge_one(scorer, "solve_factors", source).feedback
 
 
-def test_a_hidden_case_keeps_its_values_to_itself(otter_tests):
+def test_a_hidden_case_keeps_its_values_to_itself(scorer):
     source = """
 _right = global_mean
 def global_mean(ratings):
@@ -130,7 +126,7 @@ def global_mean(ratings):
         raise type("LEAK", (Exception,), {})(f"LEAK {ratings}")
     return _right(ratings)
 """
-    feedback = judge_one(otter_tests, "global_mean", source).feedback
+    feedback = judge_one(scorer, "global_mean", source).feedback
     assert "only known ratings count" in feedback
     assert "LEAK" not in feedback
 
@@ -139,21 +135,21 @@ def global_mean(ratings):
     ("delay", "points"),
     [("while time.thread_time() < start + 0.31: pass", 15), ("time.sleep(0.31)", 18)],
 )
-def test_the_limit_of_q2_is_on_cpu_time(otter_tests, delay, points):
+def test_the_limit_of_q2_is_on_cpu_time(scorer, delay, points):
     first = "    ratings = np.array("
     slow = f"    start = time.thread_time()\n    if len(ratings_matrix) > 99:\n        {delay}\n"
     source = "import time\n" + solution("adjusted_cosine_similarity").replace(first, slow + first)
-    result = judge_one(otter_tests, "adjusted_cosine_similarity", source)
+    result = judge_one(scorer, "adjusted_cosine_similarity", source)
     assert (result.score, "too slow" in result.feedback) == (points, points < 18)
 
 
-def test_findings_must_be_the_sections_own(otter_tests, course):
+def test_findings_must_be_the_sections_own(scorer, course):
     own, other = (
         answers(solved(course, name).text("findings"))["findings"] for name in ("A1", "B1")
     )
 
     def q7(findings):
-        return judge_one(otter_tests, "findings", f"findings = {findings}")
+        return judge_one(scorer, "findings", f"findings = {findings}")
 
     assert q7({key: round(value, 2) for key, value in own.items()}).score == 6
     assert q7(other).score < 6

@@ -5,16 +5,20 @@ import zipfile
 
 import msgspec
 
-from tastelab.autograder.outline import FORMAT, Outline, Question, Section
+from tastelab.autograder.outline import FORMAT, Outline, Plan, Prompt, Question, Section
 from tastelab.autograder.results import Member, QuestionResult, Result
 from tastelab.gradebook import grade_class
 
+PLAN = Plan(
+    "test",
+    [Question("q1", "first", "First", 10, []), Question("q10", "more", "Extra", 0, [], "optional")],
+    {"1": Prompt("why", "Why?"), "2": Prompt("why_not", "Why not?")},
+)
 OUTLINE = Outline(
     FORMAT,
     "Test course",
-    [Question("q1", "First", 10, []), Question("q10", "Extra", 0, [], optional=True)],
-    {"1": "Why?", "2": "Why not?"},
-    {"A1": Section("One", "1"), "B1": Section("Two", "2")},
+    {"A1": Section("One", "1", PLAN), "B1": Section("Two", "2", PLAN)},
+    {},
     {"No root": "The units are wrong.", "Zeros counted": "Zero means unrated."},
 )
 PDF = b"%PDF-1.7"

@@ -8,7 +8,7 @@ import zipfile
 from functools import cache
 from typing import Any
 
-from tastelab.autograder.judge import Tests
+from tastelab.autograder.scoring import Scorer
 from tastelab.checks.answers import Answers
 from tastelab.config import Course
 from tastelab.errors import UserError
@@ -18,9 +18,9 @@ from tastelab.grader.questions import FUNCTIONS, secret_lines
 MIN_LINE, MIN_SEED_DIGITS, MIN_CASE = 22, 7, 40
 
 
-def prove_scores(section: str, tests: Tests, env: dict[str, Any], state: str) -> None:
+def prove_scores(section: str, tests: Scorer, env: dict[str, Any], state: str) -> None:
     """In a notebook that has been run, each question must be in `state` and score to match."""
-    for result in tests.score(Answers(env, seconds=60)):
+    for result in tests.score(Answers(env, seconds=60), tests.outline.plan_of(section)):
         due = result.max_score if state == "right" else 0
         if result.state != state or abs(result.score - due) > 1e-3:
             raise UserError(

@@ -12,21 +12,29 @@ import nbformat
 from tastelab.authoring.proofs import prove_no_leak, prove_scores
 from tastelab.autograder import outline
 from tastelab.autograder.documents import notebook_cells
-from tastelab.autograder.judge import Tests
+from tastelab.autograder.scoring import Scorer
 from tastelab.autograder.statements import split
-from tastelab.checks import diagnosis, findings
+from tastelab.checks import diagnosis, figures
 from tastelab.checks.values import encode
 from tastelab.config import Course
 from tastelab.grader.bundle import bundle
 from tastelab.grader.mistakes import MISTAKES
 from tastelab.grader.questions import QUESTIONS
-from tastelab.grader.testfiles import Json, compact, recipes, section_examples, write_test
+from tastelab.grader.testfiles import (
+    Json,
+    compact,
+    recipes,
+    section_examples,
+    write_suites,
+    write_test,
+)
 from tastelab.notebooks import pages
 from tastelab.notebooks.assemble import assemble, kit_files
 from tastelab.notebooks.execute import execute
 from tastelab.notebooks.facts import facts
 from tastelab.notebooks.prompts import PROMPTS
 from tastelab.section import Section, draw_section
+from tastelab.student.experiments import VARIABLES
 from tastelab.synthetic import service_files
 
 
@@ -59,16 +67,17 @@ def write_shared(course: Course, drafts: list[Draft], own: set[str], stage: Path
     description = outline.Outline(
         format=outline.FORMAT,
         course=course.name,
-        questions=[
-            outline.Question(q.name, q.title, course.points[q.name], list(q.answers), not q.minutes)
-            for q in QUESTIONS.values()
-        ],
-        prompts={number: prompt.text for number, prompt in PROMPTS.items()},
-        sections={s.name: outline.Section(s.service.name, s.edition) for s in sections},
+        sections={
+            d.section.name: outline.Section(
+                d.section.service.name, d.section.edition, _plan(course, d)
+            )
+            for d in drafts
+        },
+        variables=VARIABLES,
         mistakes={
             **{mistake.title: mistake.why for mistake in MISTAKES},
             **diagnosis.GENERAL,
-            findings.SWAPPED: findings.WHY_SWAPPED,
+            figures.SWAPPED.title: figures.SWAPPED.text,
         },
         own_statements=sorted(own),
         limits=course.limits,
@@ -77,7 +86,15 @@ def write_shared(course: Course, drafts: list[Draft], own: set[str], stage: Path
     )
     files = {
         "outline.json": msgspec.json.format(msgspec.json.encode(description)).decode() + "\n",
-        **{f"tests/{name}.py": source for name, source in tests.items()},
+        **tests,
+        **{
+            f"tests/{n}.py": write_test(q, course.seed, course.points[n])
+            for n, q in QUESTIONS.items()
+        },
+        **{
+            f"setup/{d.section.name}.txt": nbformat.reads(d.handout, 4).cells[1].source
+            for d in drafts
+        },
         **{f"data/{s.name}.json": compact(encode(vars(s.data))) + "\n" for s in sections},
     }
     _write(stage / "grader", {**files, "autograder.zip": bundle(files, sections[0])})
@@ -112,20 +129,34 @@ def finish(course: Course, stage: Path, draft: Draft) -> str:
 
 
 def _tests(course: Course, examples: dict[str, Any], public_only: bool) -> dict[str, str]:
-    return {
-        name: write_test(
-            question,
-            course.seed,
-            {section: own[name] for section, own in examples.items()},
-            points=course.points[name],
-            seconds=course.limits.seconds,
-            public_only=public_only,
+    files: dict[str, str] = {}
+    for name, question in QUESTIONS.items():
+        own = {section: extra[name] for section, extra in examples.items()}
+        files |= write_suites(
+            question, course.seed, own, seconds=course.limits.seconds, public_only=public_only
         )
-        for name, question in QUESTIONS.items()
-    }
+    return files
 
 
-_load_tests = cache(Tests)
+def _plan(course: Course, draft: Draft) -> outline.Plan:
+    questions = [
+        outline.Question(
+            q.name,
+            q.answers[0],
+            q.title,
+            course.points[q.name],
+            list(q.answers),
+            "class" if q.minutes else "optional",
+        )
+        for q in QUESTIONS.values()
+    ]
+    answers = draft.facts["model_answers"]
+    return outline.Plan(
+        "full", questions, {n: outline.Prompt(n, p.text, answers[n]) for n, p in PROMPTS.items()}
+    )
+
+
+_load_tests = cache(Scorer)
 
 
 def _write(folder: Path, files: Mapping[str, str | bytes]) -> None:

@@ -15,6 +15,7 @@ import msgspec
 import numpy as np
 
 from tastelab.checks import calls
+from tastelab.checks.diagnosis import Diagnosis, diagnose
 from tastelab.checks.values import plain
 
 # Names that only show things. Whatever is done to them succeeds, and does nothing.
@@ -83,6 +84,12 @@ class Notebook:
         outcome = calls.call(self.env, name, args, overrides, seconds)
         outcome.message, outcome.printed = _text(outcome.message), _text(outcome.printed)
         return outcome
+
+    def diagnose(
+        self, name: str, function: Any, examples: list[Any], helpers: list[str], seconds: float
+    ) -> Diagnosis:
+        relays = {helper: self._relay(helper) for helper in helpers}
+        return diagnose(self.env, name, function, examples, relays, seconds)
 
     def _relay(self, helper: str) -> Any:
         """The right answer stays with the supervisor. This only asks it for a result."""

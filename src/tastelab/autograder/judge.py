@@ -3,7 +3,6 @@
 import json
 import math
 import re
-import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing
@@ -11,71 +10,27 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from otter.test_files import ExceptionTestFile
-
-from tastelab import checks
 from tastelab.autograder import writing
 from tastelab.autograder.documents import find_documents, is_checkpoint
 from tastelab.autograder.origin import Origin, find_origin
-from tastelab.autograder.outline import read_outline
 from tastelab.autograder.program import Program, plan
 from tastelab.autograder.remote import RemoteAnswers
 from tastelab.autograder.results import QuestionResult, Result
 from tastelab.autograder.sandbox import Confined, Unconfined
+from tastelab.autograder.scoring import Scorer
 from tastelab.autograder.uploads import WANTED, Unreadable, Upload
-from tastelab.checks.answers import KEY, Answers
-from tastelab.checks.feedback import Verdict, summarise
 from tastelab.checks.group import group_text, read_members
 from tastelab.checks.values import decode
 from tastelab.student.experiments import VARIABLES, Data
 
-MAX_TIED, MAX_NOTES = 3, 25
-
-
-class Tests:
-    """The test files of a built grader/."""
-
-    def __init__(self, grader: Path) -> None:
-        self.outline = read_outline(grader)
-        sys.modules["tastelab_checks"] = checks  # Its name in autograder.zip's files/.
-        paths = (grader / "tests" / f"{question.name}.py" for question in self.outline.questions)
-        self._files = [ExceptionTestFile.from_file(str(path)) for path in paths]
-
-    def score(self, student: Answers, only: str = "") -> list[QuestionResult]:
-        files = [file for file in self._files if only in ("", file.name)]
-        verdicts: dict[str, list[Verdict]] = {file.name: [] for file in files}
-        scores = dict.fromkeys(verdicts, 0.0)
-        # Public cases show what a function prints, so all of them run before any hidden input.
-        for hidden in (False, True):
-            for file in files:
-                cases = [case for case in file.test_cases if case.hidden == hidden]
-                part = ExceptionTestFile(file.name, file.path, cases, all_or_nothing=False)
-                part.source, student.verdicts = file.source, []
-                part.run({KEY: student})
-                if len(student.verdicts) != len(cases):
-                    raise RuntimeError(f"a test itself failed:\n{part.summary()}")
-                verdicts[file.name] += student.verdicts
-                scores[file.name] += part.score
-        return [
-            QuestionResult(
-                question.name,
-                round(scores[question.name], 4),
-                question.points,
-                *summarise(verdicts[question.name]),
-                mistakes=list(
-                    dict.fromkeys(v.mistake for v in verdicts[question.name] if v.mistake)
-                ),
-            )
-            for question in self.outline.questions
-            if question.name in verdicts
-        ]
+MAX_TIED, MAX_NOTES, MAX_CODE_KEPT = 3, 25, 8000
 
 
 class Judge:
     def __init__(self, grader: Path, secrets: list[Path], confined: bool = True) -> None:
         """`secrets` are the folders, besides `grader`, that student code must not see."""
-        self.grader, self.tests = grader, Tests(grader)
-        self.outline = self.tests.outline
+        self.grader, self.scorer = grader, Scorer(grader)
+        self.outline = self.scorer.outline
         self._answers = [name for question in self.outline.questions for name in question.answers]
         self._own = set(self.outline.own_statements)
         memory_mb = self.outline.limits.memory_mb
@@ -109,11 +64,16 @@ class Judge:
         origin = find_origin(document, self.outline)
         flags = origin.flags
         questions, notes = self._score(program, origin, deadline)
-        for number, question in enumerate(self.outline.questions):
+        for number, question in enumerate(origin.plan.questions):
             for other in _second_chances(program, question.answers, questions[number]):
                 [again], _ = self._score(other, origin, deadline, only=question.name)
                 if again.score > questions[number].score or again.state == "right":
                     questions[number], notes = again, other.notes + notes
+        for question, scored in zip(origin.plan.questions, questions):
+            flags += scored.flags
+            defines = re.compile(rf"^[ \t]*(def )?({'|'.join(question.answers)})\b", re.MULTILINE)
+            cells = (c.text for c in document.cells if c.is_code and defines.search(c.text))
+            scored.code = "\n\n".join(cells)[:MAX_CODE_KEPT]
         if not program.n_attempted:
             flags.append("No question was started. It may be the blank notebook.")
         if any(name in program.broken for name in self._answers):
@@ -125,6 +85,7 @@ class Judge:
             "graded",
             file=document.name,
             section=origin.section,
+            plan=origin.plan.name,
             group=group,
             members=read_members(group),
             questions=questions,
@@ -141,9 +102,12 @@ class Judge:
             shown = origin.section or next(iter(self.outline.sections))
             variables[name] = getattr(_data(self.grader / "data" / f"{shown}.json"), name)
         student = RemoteAnswers(program, variables, self.sandbox, self.outline.limits, deadline)
-        student.figures = origin.figures
+        student.stored = origin.stored
         with closing(student):
-            return self.tests.score(student, only), [*student.notes.values(), *program.notes]
+            return self.scorer.score(student, origin.plan, only), [
+                *student.notes.values(),
+                *program.notes,
+            ]
 
 
 def _second_chances(

@@ -17,6 +17,8 @@ from tastelab.autograder.sandbox import Confined, Unconfined
 from tastelab.autograder.statements import Statement
 from tastelab.checks.answers import Answers
 from tastelab.checks.calls import MAX_TEXT, Outcome, Survey
+from tastelab.checks.cases import Example, Function
+from tastelab.checks.diagnosis import Diagnosis
 
 POLL = 0.05
 GRACE = 0.5  # The child stops itself first, if it can, since it knows the line.
@@ -91,6 +93,15 @@ class RemoteAnswers(Answers):
         for text in ("kind", "error", "message", "printed"):
             setattr(outcome, text, getattr(outcome, text)[:MAX_TEXT])
         return outcome
+
+    def diagnose(
+        self, name: str, function: Function, examples: list[Example], helpers: dict[str, Callable]
+    ) -> Diagnosis:
+        request = "diagnose", name, function, examples, list(helpers), self.seconds
+        try:
+            return self._ask(Diagnosis, *request, helpers=helpers)
+        except Lost:
+            return Diagnosis()
 
     def _ask(self, reply: type[T], *request: Any, **options: Any) -> T:
         while self._connection is None:

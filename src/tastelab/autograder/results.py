@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from tastelab.checks.feedback import State
 from tastelab.checks.group import Member
 
 
@@ -11,9 +12,11 @@ class QuestionResult(Struct):
     name: str
     score: float
     max_score: float
-    state: Literal["right", "wrong", "crashed", "not started"]
+    state: State
     feedback: str  # Plain text for the student; its indentation matters.
     mistakes: list[str] = []  # Titles of the known mistakes that the results match.
+    flags: list[str] = []  # For staff. The result's own flags repeat them.
+    code: str = ""  # The student's cells that define its answers.
 
 
 class Result(Struct):
@@ -21,6 +24,7 @@ class Result(Struct):
     reason: str = ""  # Why there is no score, and what to do about it.
     file: str = ""  # The file that was graded, within the upload.
     section: str = ""  # Empty if the notebook does not say.
+    plan: str = ""  # The name of the plan that it was graded by.
     group: str = ""  # The group cell as it was typed.
     members: list[Member] = []
     questions: list[QuestionResult] = []

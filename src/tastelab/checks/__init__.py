@@ -1,6 +1,6 @@
 """What the Otter test files run. Copies ship in the notebook and in autograder.zip.
 
-It holds no answers: each test file brings its own inputs and expected values.
+It holds no answers: inputs and expected values come from the files in cases/.
 """
 
 from .suite import Suite

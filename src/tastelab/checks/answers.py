@@ -1,13 +1,13 @@
 """A student's answers, as the tests see them."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from typing import Any
 
 from . import calls
 from .calls import Outcome, Survey
-from .feedback import Verdict
-
-KEY = "__student__"  # Where a caller of the tests may put its own Answers in their `env`.
+from .cases import Example, Function
+from .diagnosis import Diagnosis, diagnose
 
 
 class Answers:
@@ -16,8 +16,8 @@ class Answers:
     def __init__(self, env: dict[str, Any], seconds: float) -> None:
         self.env, self.seconds = env, seconds
         self.section = env.get("SECTION")
-        self.figures: list[float] | None = None  # For a notebook that the tests do not know.
-        self.verdicts: list[Verdict] = []
+        # The results that a notebook from another build showed its group, if it is one.
+        self.stored: dict[str, Any] | None = None
         self._surveys: dict[str, Survey] = {}
         self._spent: dict[tuple[str, bool], float] = defaultdict(float)
         self._fatal: dict[tuple[str, bool], Outcome] = {}
@@ -42,6 +42,12 @@ class Answers:
         elif self._spent[account] >= self.seconds:
             self._fatal[account] = Outcome(error="timeout")
         return outcome
+
+    def diagnose(
+        self, name: str, function: Function, examples: list[Example], helpers: dict[str, Callable]
+    ) -> Diagnosis:
+        """Look for the cause of a failure on these public examples, where the answer lives."""
+        return diagnose(self.env, name, function, examples, helpers, self.seconds)
 
     def _survey(self, name: str) -> Survey:
         return calls.survey(self.env, name)

@@ -56,6 +56,7 @@ class Survey:
     state: str  # "missing", "stub", "broken" or "written"
     problem: str = ""
     reads: list[str] = field(default_factory=list)  # The globals that it may use.
+    blanks: list[int] = field(default_factory=list)  # The lines that still use a ... as a value.
 
 
 class TimeUp(BaseException):
@@ -97,7 +98,17 @@ def survey(env: dict[str, Any], name: str) -> Survey:
             helper = function.__globals__.get(used)
             if isinstance(helper, FunctionType) and helper.__globals__ is function.__globals__:
                 queue.append(helper.__code__)
-    return Survey("written", reads=sorted(reads))
+    return Survey("written", reads=sorted(reads), blanks=_blanks(function.__code__))
+
+
+def _blanks(code: CodeType) -> list[int]:
+    """Return the line of each ... that is used as a value. One used as an index is no blank."""
+    steps, lines = list(dis.get_instructions(code)), list(code.co_lines())
+    return [
+        next(line or 0 for start, end, line in lines if start <= step.offset < end)
+        for step, after in zip(steps, [*steps[1:], steps[0]])
+        if step.argval is ... and "SUBSCR" not in after.opname and after.argrepr != "[]"
+    ]
 
 
 def call(
@@ -140,7 +151,7 @@ def student_frames(error: BaseException, home: dict[str, Any]) -> list[Frame]:
 
 
 def _look_up(table: Any, keys: list[list[str]]) -> list[float]:
-    """The findings are a dict, not a function. A blank becomes NaN."""
+    """Read an answer that is a dict of figures, not a function. A blank becomes NaN."""
     if not isinstance(table, dict):
         raise TypeError(f"this name now holds a {type(table).__name__}; run its cell again")
     return [np.nan if table.get(key, ...) is ... else float(table[key]) for key in keys[0]]

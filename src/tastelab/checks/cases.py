@@ -14,6 +14,7 @@ class Example:
     args: list[Any]
     expected: Any
     shown: bool = False  # Small enough to print, and not secret.
+    rule: str = ""  # For a public example drawn like a hidden one, the rule that it tests.
     edge: bool = False  # Exercises a special rule, such as an empty row.
     cpu: float = 0  # A limit in seconds on this one call.
     # What each known mistake gives, by title, where that differs. None is a crash or NaN.
@@ -29,6 +30,13 @@ class Function:
     params: list[str]
     parts: list[str]  # The names of the results, for a function that returns several.
     mistakes: dict[str, str]  # Why each known mistake matters, by title.
+    # The notebook's variables, each with the parameter that it is usually passed as.
+    variables: dict[str, str] = field(default_factory=dict)
+    # The titles of the known mistakes that ignore a parameter, by that parameter.
+    ignoring: dict[str, str] = field(default_factory=dict)
+    blanks: int = 0  # How many ... there are in the stub that is to be filled in.
+    # For a dict of figures, where each key's figure is among the experiments' results.
+    figures: dict[str, list] = field(default_factory=dict)
 
     def agrees(self, outcome: Outcome, expected: Any, only: list[int] | None = None) -> bool:
         """`only` limits the comparison to some of the parts."""

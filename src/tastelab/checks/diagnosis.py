@@ -1,20 +1,20 @@
 """Names the mistake behind a wrong answer, but only if the results bear it out."""
 
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
 import numpy as np
 
-from .answers import Answers
+from . import calls
 from .calls import Outcome
-from .cases import Case, Example, Function
-from .values import as_array
+from .cases import Example, Function
 
 PRINTS = "Printing instead of returning"
 EQUALS = "An object that claims to equal everything"
 TYPED_IN = "The examples' answers typed in"
 NOTEBOOK_DATA = "Notebook data used instead of the arguments"
-START_IGNORED = "The given start ignored"
 GENERAL = {
-    START_IGNORED: "The results do not follow from the `item_factors` that are passed in. ALS "
-    "finds a local solution that depends on its start, so begin from the given one.",
     PRINTS: "The function printed something and returned None. Its caller sees only what "
     "`return` hands back.",
     EQUALS: "What came back says that it equals anything. The checks compare numbers, so compute "
@@ -24,39 +24,59 @@ GENERAL = {
     NOTEBOOK_DATA: "The function reads a variable of the notebook, and is right once that variable "
     "holds the argument. Use the argument, so that it works on any data.",
 }
-# The notebook's variables, and the parameters that each is passed as.
-VARIABLES = {
-    "train": ["ratings", "ratings_matrix"],
-    "train_mean": ["mean"],
-    "title_genres": ["genres"],
-    "title_similarity": ["similarity"],
-    "user_baseline": ["baseline"],
-    "start_factors": ["item_factors"],
-    "learned_factors": ["item_factors", "fixed"],
-}
-
 Trial = tuple[Example, Outcome]
 
 
+Call = Callable[[list[Any], dict[str, Any]], Outcome]
+
+
+@dataclass
+class Cause:
+    """Something that a check established: a named mistake, or a located line."""
+
+    title: str  # The class report counts causes by this.
+    text: str
+
+
+@dataclass
+class Diagnosis:
+    causes: list[Cause] = field(default_factory=list)
+
+
 def diagnose(
-    student: Answers, function: Function, case: Case, trials: list[Trial], failure: Trial
-) -> tuple[str, str]:
-    """The mistake's title and explanation, or two empty strings."""
-    outcome = failure[1]
+    env: dict[str, Any],
+    name: str,
+    function: Function,
+    examples: list[Example],
+    helpers: dict[str, Callable],
+    seconds: float,
+) -> Diagnosis:
+    """Find out why the answer fails public examples. `helpers` stand in for earlier answers."""
+
+    def call(args: list[Any], overrides: dict[str, Any]) -> Outcome:
+        return calls.call(env, name, args, {**helpers, **overrides}, seconds / len(examples))
+
+    def found(title: str, more: str = "") -> Diagnosis:
+        return Diagnosis([Cause(title, {**GENERAL, **function.mistakes}[title] + more)])
+
+    trials = [(example, call(example.args, {})) for example in examples]
+    failures = [(e, outcome) for e, outcome in trials if not function.agrees(outcome, e.expected)]
+    if not failures:
+        return Diagnosis()
+    outcome = failures[0][1]
     if outcome.equals_anything:
-        return EQUALS, GENERAL[EQUALS]
+        return found(EQUALS)
     if outcome.kind == "NoneType" and outcome.printed.strip():
-        return PRINTS, GENERAL[PRINTS]
-    if misused := _misused_variables(student, function, case):
+        return found(PRINTS)
+    if misused := _misused_variables(call, calls.survey(env, name).reads, function, examples):
         swaps = ", ".join(f"`{param}` for `{name}`" for name, param in misused.items())
-        return NOTEBOOK_DATA, f"{GENERAL[NOTEBOOK_DATA]} Write {swaps}."
-    if title := _known_mistake(function, trials, failure):
-        return title, function.mistakes[title]
-    if case.function == "als" and _start_ignored(student, function, failure):
-        return START_IGNORED, GENERAL[START_IGNORED]
-    if _typed_in(function, trials):
-        return TYPED_IN, GENERAL[TYPED_IN]
-    return "", ""
+        return found(NOTEBOOK_DATA, f" Write {swaps}.")
+    if title := _known_mistake(function, trials, failures[0]):
+        return found(title)
+    for param, title in function.ignoring.items():
+        if _is_ignored(call, function, param, failures[0]):
+            return found(title)
+    return found(TYPED_IN) if _typed_in(function, trials) else Diagnosis()
 
 
 def _known_mistake(function: Function, trials: list[Trial], failure: Trial) -> str:
@@ -77,35 +97,33 @@ def _known_mistake(function: Function, trials: list[Trial], failure: Trial) -> s
     return min(fits, key=fits.__getitem__, default="")
 
 
-def _misused_variables(student: Answers, function: Function, case: Case) -> dict[str, str]:
-    misused = {
-        name: param
-        for name in student.survey(case.function).reads
-        for param in VARIABLES.get(name, [])
-        if param in function.params
-    }
-    if not misused or student.out_of_time(case.function):
-        return {}
-    for example in case.examples:
-        if example.shown and not example.edge:
+def _misused_variables(
+    call: Call, reads: list[str], function: Function, examples: list[Example]
+) -> dict[str, str]:
+    misused = {name: param for name, param in function.variables.items() if name in reads}
+    for example in examples:
+        if misused and example.shown and not example.edge:
             args = dict(zip(function.params, example.args))
             overrides = {name: np.array(args[param])[()] for name, param in misused.items()}
-            outcome = student.call(case.function, example.args, overrides)
-            if not function.agrees(outcome, example.expected):
+            if not function.agrees(call(example.args, overrides), example.expected):
                 return {}
     return misused
 
 
-def _start_ignored(student: Answers, function: Function, failure: Trial) -> bool:
-    """Fitted factors that another start leaves as they are, or that vary from the same start."""
-    (ratings, start, *rest), first = failure[0].args, failure[1]
-    parts = first.value if isinstance(first.value, list) else []
-    if len(parts) != 3 or any(as_array(part) is None for part in parts):
+def _is_ignored(call: Call, function: Function, param: str, failure: Trial) -> bool:
+    """Whether another value leaves the result as it is, or the same value changes it."""
+    args, first = failure[0].args, failure[1]
+    if first.value is None or function.agrees(first, None):
         return False
-    again, moved = (student.call("als", [ratings, s, *rest], {}) for s in (start, 2 * start + 1))
-    if not np.any(parts[0]) or again.error or function.agrees(first, None):
+    if not np.any(
+        first.value[0] if function.parts and isinstance(first.value, list) else first.value
+    ):
         return False
-    return function.agrees(moved, parts) or not function.agrees(again, parts)
+    other = [2 * arg + 1 if name == param else arg for name, arg in zip(function.params, args)]
+    again, moved = call(args, {}), call(other, {})
+    return not again.error and (
+        function.agrees(moved, first.value) or not function.agrees(again, first.value)
+    )
 
 
 def _typed_in(function: Function, trials: list[Trial]) -> bool:

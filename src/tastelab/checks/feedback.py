@@ -2,16 +2,17 @@
 
 import builtins
 import textwrap
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import numpy as np
 
 from .calls import Frame, Outcome
 from .cases import Case, Example, Function
+from .diagnosis import Cause, Diagnosis
 from .values import as_array, same
 
-State = Literal["right", "wrong", "crashed", "not started"]
+State = Literal["right", "wrong", "crashed", "partly done", "not started"]
 ENDINGS = {
     "timeout": "ran too long, and was stopped",
     "died": "ended the Python process, or used up its memory",
@@ -32,7 +33,8 @@ class Verdict:
     hidden: bool
     state: State
     message: str = ""
-    mistake: str = ""
+    causes: list[Cause] = field(default_factory=list)
+    flag: str = ""  # Something for staff to look at. The student is not shown it.
     changed: str = ""  # The names of arguments that the function altered.
 
 
@@ -55,11 +57,11 @@ def summarise(verdicts: list[Verdict]) -> tuple[State, str]:
                 "That costs no marks, but work on a copy."
             )
         blocks.append("\n".join(lines))
-    # The first fault decides. Failing that, anything unwritten does.
-    rank = {"wrong": 0, "crashed": 0, "not started": 1, "right": 2}
-    worst = min(verdicts, key=lambda verdict: rank[verdict.state])
+    states = [verdict.state for verdict in verdicts]
+    faults = [state for state in states if state in ("wrong", "crashed")]
+    state = faults[0] if faults else states[0] if len(set(states)) == 1 else "partly done"
     gap = "\n\n" if any("\n" in block for block in blocks) else "\n"
-    return worst.state, gap.join(blocks)
+    return state, gap.join(blocks)
 
 
 def not_started(name: str, defined: bool) -> str:
@@ -68,7 +70,16 @@ def not_started(name: str, defined: bool) -> str:
     return f"{name} is not started: nothing has that name yet. Run the cell that defines it."
 
 
-def public_failure(function: Function, case: Case, example: Example, outcome: Outcome) -> str:
+def unfilled(name: str, lines: list[int], untouched: bool) -> str:
+    if untouched:
+        return not_started(name, defined=True)
+    where = " and ".join(map(str, dict.fromkeys(lines)))
+    return f"{name} still has a ... on line {where}. Replace it, then run that cell again."
+
+
+def public_failure(
+    function: Function, case: Case, example: Example, outcome: Outcome, diagnosis: Diagnosis
+) -> str:
     name = case.function
     if example.shown:
         on = f"on this input:\n\n{_call(name, function, example)}"
@@ -79,7 +90,7 @@ def public_failure(function: Function, case: Case, example: Example, outcome: Ou
     elif function.agrees(outcome, example.expected):
         return (
             f"{name} is right but too slow: one call on your service's matrix took over "
-            f"{example.cpu * 1000:.0f} ms of CPU time. Work out each user's mean only once."
+            f"{example.cpu * 1000:.0f} ms of CPU time. Does it repeat work inside a loop?"
         )
     elif example.shown:
         text = f"{name} is wrong {on}\n\n{_difference(function, outcome, example.expected)}"
@@ -87,6 +98,8 @@ def public_failure(function: Function, case: Case, example: Example, outcome: Ou
         text = f"{name} is wrong {on} Read its docstring again: every rule there is tested."
     if outcome.printed.strip():
         text += f"\n\nIt printed:\n{_indent(outcome.printed.rstrip())}"
+    for cause in diagnosis.causes:
+        text += f"\n\nYour results match a known mistake.\n{cause.title}. {cause.text}"
     return text
 
 

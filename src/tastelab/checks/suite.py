@@ -1,46 +1,61 @@
-"""Judges one question's cases. Each Otter test case is one call of `Suite.check`."""
+"""Judges one answer on its cases. Each Otter test case is one call of `Suite.check`."""
 
 import json
-from collections.abc import Callable, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from . import feedback
-from .answers import KEY, Answers
+from .answers import Answers
 from .calls import Outcome
 from .cases import Case, Example, Function
-from .diagnosis import diagnose
+from .diagnosis import Diagnosis
 from .feedback import Verdict
-from .findings import judge_findings
+from .figures import judge_figures
 
 
 class Suite:
     def __init__(
         self,
         *,
-        functions: dict[str, dict[str, Any]],
+        function: dict[str, Any],
         cases: list[dict[str, Any]],
-        sections: dict[str, str],
+        sections: dict[str, list[list[dict[str, Any]]]],
         seconds: float,
-        helpers: Sequence[Callable] = (),
+        helpers: dict[str, str],
     ) -> None:
+        """Take the content of one file in cases/.
+
+        sections: for each section, the examples that it adds to each case from its own data.
+        helpers: the source of right answers to earlier questions, by name. They are used where the
+        student's own are at fault, and the notebook's copy of the file has none.
         """
-        sections: JSON, by section, of the examples that each case draws from that section's data.
-        helpers: right answers to earlier questions, to use where the student's own are at fault.
-        """
-        self.functions = {name: Function(**data) for name, data in functions.items()}
+        self.function = Function(**function)
         self.cases = [Case.load(data) for data in cases]
         self.sections, self.seconds = sections, seconds
-        self.helpers = {helper.__name__: helper for helper in helpers}
+        defined: dict[str, Any] = {}
+        for source in helpers.values():
+            exec(source, defined)
+        self.helpers = {name: defined[name] for name in helpers}
         self._by_section: dict[str, list[Case]] = {}
         self._local: Answers | None = None
 
+    @classmethod
+    def load(cls, path: Path) -> "Suite":
+        return cls(**json.loads(path.read_bytes()))
+
     def check(self, number: int, env: dict[str, Any]) -> None:
-        student = env.get(KEY) or self._student(env)
-        verdict = self._judge(student, number)
-        student.verdicts.append(verdict)
+        """Raise AssertionError, as Otter expects, unless the notebook passes this case."""
+        if self._local is None or self._local.env is not env:
+            self._local = Answers(env, self.seconds)
+        verdict = self.judge(self._local, number)
         if verdict.state != "right":
             raise AssertionError(verdict.message or f"{verdict.function} gives no result.")
+
+    def judge_all(self, answers: Answers, hidden: bool) -> list[Verdict]:
+        """Judge the public cases, or the hidden ones."""
+        numbers = (n for n, case in enumerate(self.cases) if case.hidden == hidden)
+        return [self.judge(answers, number) for number in numbers]
 
     def cases_for(self, section: Any) -> list[Case]:
         if not isinstance(section, str) or section not in self.sections:
@@ -48,72 +63,65 @@ class Suite:
         if section not in self._by_section:
             self._by_section[section] = [
                 replace(case, examples=case.examples + [Example.load(item) for item in extra])
-                for case, extra in zip(self.cases, json.loads(self.sections[section]))
+                for case, extra in zip(self.cases, self.sections[section])
             ]
         return self._by_section[section]
 
-    def _student(self, env: dict[str, Any]) -> Answers:
-        if self._local is None or self._local.env is not env:
-            self._local = Answers(env, self.seconds)
-        return self._local
-
-    def _judge(self, student: Answers, number: int) -> Verdict:
-        case = self.cases_for(student.section)[number]
+    def judge(self, answers: Answers, number: int) -> Verdict:
+        case, function = self.cases_for(answers.section)[number], self.function
         verdict = Verdict(case.function, case.rule, case.hidden, "right")
-        survey = student.survey(case.function)
+        survey = answers.survey(case.function)
         if survey.state != "written":
             message = survey.problem or feedback.not_started(case.function, survey.state == "stub")
             verdict.state = "crashed" if survey.state == "broken" else "not started"
             return replace(verdict, message="" if case.hidden else message)
-        if case.function == "findings":
-            known = [student.section] if str(student.section) in self.sections else self.sections
-            candidates = [self.cases_for(section)[number] for section in known]
-            return judge_findings(student, candidates, verdict)
+        if function.figures:
+            cases = {section: self.cases_for(section)[number] for section in self.sections}
+            return judge_figures(answers, function, cases, verdict)
 
-        function, trials, failure = self.functions[case.function], [], None
+        helpers = {name: self.helpers[name] for name in survey.reads if name in self.helpers}
         for example in case.examples:
-            outcome, passed = self._try(student, case, example)
-            trials.append((example, outcome))
+            outcome, passed = self._try(answers, case, example, helpers)
             if outcome.changed:
                 names = (name for n, name in enumerate(function.params) if n in outcome.changed)
                 verdict.changed = " and ".join(f"`{name}`" for name in names)
-            if not passed and failure is None:
-                failure = example, outcome
-                if case.hidden:
-                    break
-        if failure is None:
+            if not passed:
+                break
+        else:
             return verdict
 
-        example, outcome = failure
         verdict.state = "crashed" if outcome.error else "wrong"
-        if case.hidden:
+        if survey.blanks:
+            untouched = len(survey.blanks) == function.blanks
+            verdict.state = "not started" if untouched else "partly done"
+            message = feedback.unfilled(case.function, survey.blanks, untouched)
+            verdict.message = "" if case.hidden else message
+        elif case.hidden:
             verdict.message = feedback.hidden_failure(case, outcome)
         elif outcome.error == "NotImplementedError":
             verdict.state, verdict.message = "not started", f"{case.function} is not started."
         else:
-            verdict.message = feedback.public_failure(function, case, example, outcome)
-            verdict.mistake, why = diagnose(student, function, case, trials, failure)
-            if verdict.mistake:
-                verdict.message += (
-                    f"\n\nYour results match a known mistake.\n{verdict.mistake}. {why}"
-                )
+            diagnosis = Diagnosis()
+            if not answers.out_of_time(case.function):
+                diagnosis = answers.diagnose(case.function, function, case.examples, helpers)
+            verdict.causes = diagnosis.causes
+            verdict.message = feedback.public_failure(function, case, example, outcome, diagnosis)
         return verdict
 
-    def _try(self, student: Answers, case: Case, example: Example) -> tuple[Outcome, bool]:
-        """With the student's own helpers first and then, if that fails, with right ones."""
-        name, function = case.function, self.functions[case.function]
-        helpers = {
-            key: self.helpers[key] for key in student.survey(name).reads if key in self.helpers
-        }
+    def _try(
+        self, answers: Answers, case: Case, example: Example, helpers: dict[str, Any]
+    ) -> tuple[Outcome, bool]:
+        """Call the answer with the student's own helpers and, if that fails, with right ones."""
+        name, function = case.function, self.function
         attempts = [{}, helpers] if helpers else [{}]
-        if any(map(student.out_of_time, helpers)):
+        if any(map(answers.out_of_time, helpers)):
             attempts = [helpers]
         for overrides in attempts:
-            outcome = student.call(name, example.args, overrides)
+            outcome = answers.call(name, example.args, overrides)
             if function.agrees(outcome, example.expected, case.only):
                 if example.cpu and outcome.seconds > example.cpu:
                     # The first call may have paid for an import.
-                    outcome.seconds = student.call(name, example.args, overrides).seconds
+                    outcome.seconds = answers.call(name, example.args, overrides).seconds
                 if not example.cpu or outcome.seconds <= example.cpu:
                     return outcome, True
         return outcome, False

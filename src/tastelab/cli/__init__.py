@@ -1,15 +1,11 @@
 """The `tastelab` command. Each action imports what it needs, so that --help answers at once."""
 
 import argparse
-import contextlib
 import io
 import os
-import shlex
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from importlib.metadata import version
-from pathlib import Path
-from typing import Any
 
 from tastelab.cli import course, grading
 from tastelab.cli.common import Action, say

@@ -38,6 +38,11 @@ def bundle(grader_files: dict[str, str], section: Section) -> bytes:
             **package_sources("autograder", "tastelab/autograder"),
             **package_sources("checks", "tastelab/checks"),
             **package_sources("checks", "files/tastelab_checks"),
+            **{
+                f"files/tastelab_checks/{n}": t
+                for n, t in grader_files.items()
+                if n.startswith("cases/")
+            },
             "otter_config.json": json.dumps(OTTER_CONFIG),
             "self_test.txt": stamp + findings_cell(findings(section.results)) + SELF_TEST,
         }

@@ -665,13 +665,18 @@ _add(
     ),
 )
 
+START_IGNORED = "The given start ignored"
+WHY_START = (
+    "The results do not follow from the `item_factors` that are passed in. ALS "
+    "finds a local solution that depends on its start, so begin from the given one."
+)
 # These have no fixed results, so the checks know them by how a function behaves.
 HABITS = [
-    Mistake(function, title, diagnosis.GENERAL[title], ask, edits)
+    Mistake(function, title, diagnosis.GENERAL.get(title, WHY_START), ask, edits)
     for function, title, ask, edits in [
         (
             "als",
-            diagnosis.START_IGNORED,
+            START_IGNORED,
             "Which factors does your first user step use?",
             {"losses = []": "losses, item_factors = [], np.random.rand(*item_factors.shape)"},
         ),

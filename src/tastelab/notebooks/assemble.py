@@ -48,7 +48,7 @@ def kit_files(course: Course, section: Section, tests: dict[str, str]) -> dict[s
     }
     return {
         "section.json": compact(shipped),
-        **{f"tests/{name}.py": source for name, source in tests.items()},
+        **tests,
         "tastelab_student/__init__.py": "",
         **package_sources("checks", "tastelab_student/checks"),
         **package_sources("student", "tastelab_student/student"),

@@ -1,15 +1,16 @@
 """The notebook's `grader`: runs the public Otter tests and shows their feedback."""
 
 import re
+from dataclasses import dataclass
 from html import escape
 from pathlib import Path
 from types import FunctionType
 from typing import Any
 
-from otter.test_files import ExceptionTestFile
-
-from ..checks.answers import KEY, Answers
+from ..checks import Suite
+from ..checks.answers import Answers
 from ..checks.feedback import Verdict, summarise
+from ..checks.markup import as_html
 
 # Blue and orange stay apart under colour blindness, and the words say the same.
 COLOURS = {"right": "#2a8fd4", "wrong": "#d55e00", "crashed": "#d55e00"}
@@ -19,23 +20,33 @@ MARKS = {"right": "✓", "wrong": "✗", "crashed": "✗"}
 def _box(state: str, headline: str, text: str) -> str:
     return (
         f'<div style="border-left: 5px solid {COLOURS.get(state, "#999")}; padding: 2px 12px">'
-        f'<strong>{escape(headline)}</strong><pre style="white-space: pre-wrap; margin: 4px 0; '
-        f'word-break: normal">{escape(text)}</pre></div>'
+        f"<strong>{escape(headline)}</strong>{as_html(text)}</div>"
     )
 
 
-class Check(ExceptionTestFile):
-    """An Otter test file that shows what a teaching assistant would say, and no test source."""
+@dataclass(repr=False)
+class Check:
+    """The result of one question's public cases."""
 
+    name: str
     verdicts: list[Verdict]
     state: str
     text: str
 
     @property
+    def passed_all(self) -> bool:
+        return self.state == "right"
+
+    @property
+    def diagnosis(self) -> list[str]:
+        """What the check established: each named cause or located line."""
+        return [f"{c.title}. {c.text}" for verdict in self.verdicts for c in verdict.causes]
+
+    @property
     def headline(self) -> str:
         return f"{MARKS.get(self.state, '○')} {self.name}: {self.state}"
 
-    def summary(self, public_only: bool = False) -> str:
+    def __repr__(self) -> str:
         return f"{self.headline}\n{self.text}"
 
     def _repr_html_(self) -> str:
@@ -80,13 +91,9 @@ class Grader:
         if question not in self.questions:
             raise ValueError(f"There is no {question!r}. Choose from {', '.join(self.questions)}.")
         student = Answers(self.env, self.seconds)
-        check = Check.from_file(str(self.tests / f"{question}.py"))
-        check.run({KEY: student})
-        if len(student.verdicts) != len(check.test_cases):
-            raise RuntimeError(
-                f"The check itself failed; tell your instructor.\n{check.test_case_results}"
-            )
-        check.verdicts, blocked = student.verdicts, ""
+        paths = (self.tests / f"{name}.json" for name in self.questions[question]["answers"])
+        verdicts = [v for path in paths for v in Suite.load(path).judge_all(student, False)]
+        check, blocked = Check(question, verdicts, "", ""), ""
         for verdict in check.verdicts:
             for helper in self.questions[question]["helpers"]:
                 uses = helper in student.survey(verdict.function).reads
@@ -98,8 +105,7 @@ class Grader:
                         f"scored as if {helper} were right."
                     )
         state, check.text = summarise(check.verdicts)
-        begun = any(verdict.state == "right" for verdict in check.verdicts)
-        check.state = blocked or ("not finished" if begun and state == "not started" else state)
+        check.state = blocked or state
         self._latest[question] = self._functions(question), check
         return check
 

@@ -59,7 +59,7 @@ class Lab:
     def __init__(self, folder: Path, env: dict[str, Any]) -> None:
         shipped = decode(json.loads((folder / "section.json").read_text(encoding="ascii")))
         self.env, self.data, self.stored = env, Data(**shipped["data"]), shipped["results"]
-        self.grader = Grader(folder / "tests", env, shipped["outline"])
+        self.grader = Grader(folder / "cases", env, shipped["outline"])
 
     def variables(self) -> list[Any]:
         """Copies, so that nothing done in the notebook can spoil the pictures."""
