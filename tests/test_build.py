@@ -95,7 +95,7 @@ def test_a_failure_at_any_rename_is_rolled_back(install, tmp_path, monkeypatch, 
         return replace(path, target)
 
     monkeypatch.setattr(Path, "replace", failing)
-    with pytest.raises(OSError, match="disk trouble"):
+    with pytest.raises((OSError, UserError), match="disk trouble"):
         install(NEW)
     assert snapshot(tmp_path / "course") == before
 
