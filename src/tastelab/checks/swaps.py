@@ -1,0 +1,307 @@
+"""What else could have been meant where an expression stands."""
+
+import ast
+from collections.abc import Iterator
+from itertools import combinations, pairwise
+from typing import Any
+
+from .slips import Slip
+from .source import Source
+
+NEVER = 9
+Swaps = Iterator[tuple[int, Slip, str]]  # Each is a rank, a kind of slip, and the new code.
+SYMBOLS: dict[type, str] = {
+    **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//"},
+    **{ast.Pow: "**", ast.MatMult: "@", ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^"},
+    **{ast.Eq: "==", ast.NotEq: "!=", ast.Gt: ">", ast.GtE: ">=", ast.Lt: "<", ast.LtE: "<="},
+    **{ast.In: "in", ast.NotIn: "not in", ast.Is: "is", ast.IsNot: "is not", ast.Mod: "%"},
+}
+OPERATORS = [
+    ["+", "-", "*", "/", "//", "**", "@"],
+    ["&", "|", "^"],
+    ["==", "!=", ">", ">=", "<", "<="],
+    ["in", "not in"],
+]
+FUNCTIONS = [
+    ["sum", "mean", "max", "min", "median"],
+    ["argmax", "argmin"],
+    ["maximum", "minimum"],
+    ["zeros", "ones"],
+    ["sqrt", "abs", "square"],
+    ["argsort", "sort"],
+]
+# Pairs in which the first is often written for the second.
+CONFUSED = """max:argmax min:argmin argmax:max max:maximum min:minimum any:all all:any mean:nanmean
+sum:nansum argmax:nanargmax append:extend extend:append ones:eye ones_like:zeros_like empty:zeros
+empty_like:zeros_like dot:outer outer:dot multiply:dot sum:count_nonzero count_nonzero:sum
+len:sum sum:len nonzero:flatnonzero where:flatnonzero argwhere:flatnonzero array:concatenate
+nlargest:nsmallest nsmallest:nlargest idxmax:idxmin idxmin:idxmax isna:notna notna:isna diag:eye
+std:mean norm:sum zip:enumerate sorted:argsort int:float"""
+_CONFUSED = [pair.split(":") for pair in CONFUSED.split()]
+
+
+def expression_edits(source: Source, node: Any) -> Swaps:
+    match node:
+        case ast.Constant(value=bool(value)):
+            turned = getattr(source.parent[node], "arg", "") in ("reverse", "ascending")
+            yield 1, Slip.SORTING if turned else Slip.SIGN, str(not value)
+        case ast.Constant(value=int() | float()):
+            yield from _numbers(source, node)
+        case ast.Name(ctx=ast.Load()):
+            yield from _names(source, node)
+        case ast.Attribute(ctx=ast.Load()):
+            yield from _attributes(source, node)
+        case ast.BinOp() | ast.Compare(ops=[_]):
+            yield from _operators(source, node)
+        case ast.BoolOp():
+            yield from _conditions(source, node)
+        case ast.UnaryOp():
+            yield 1, Slip.SIGN, source.code(node.operand)
+        case ast.Call():
+            yield from _calls(source, node)
+        case ast.Subscript():
+            yield from _indices(source, node)
+        case ast.IfExp():
+            test, body, other = map(source.atom, (node.test, node.body, node.orelse))
+            yield 1, Slip.ORDER, f"{other} if {test} else {body}"
+            yield from ((2, Slip.EXTRA, branch) for branch in (body, other))
+        case ast.Tuple() | ast.List():
+            for first, second in combinations(node.elts[:4], 2):
+                yield 1, Slip.ORDER, _exchanged(source, node, first, second)
+    if node in source.sites:
+        yield from _regrouped(source, node)
+
+
+def other_operators(symbol: str) -> Iterator[tuple[int, Slip, str]]:
+    for family in OPERATORS:
+        for other in family if symbol in family else []:
+            if {symbol, other} == {"*", "@"}:
+                yield 1, Slip.PRODUCT, other
+            elif other != symbol:
+                slip = {"&": Slip.LOGIC, "+": Slip.OPERATOR}.get(family[0], Slip.COMPARISON)
+                # A power of two arbitrary values could fill the memory.
+                yield NEVER if other in ("**", "//", "^") else 2 if other == "@" else 1, slip, other
+
+
+def _numbers(source: Source, node: Any) -> Swaps:
+    value, parent = node.value, source.parent[node]
+    slip = Slip.INDEX if isinstance(parent, ast.Subscript | ast.Slice) else Slip.NUMBER
+    if getattr(parent, "arg", "") == "axis":
+        slip = Slip.AXIS
+    elif slip is Slip.INDEX and getattr(getattr(parent, "value", 0), "attr", "") == "shape":
+        slip = Slip.SIZE
+    flipped = [1 / value] if value in (2, 0.5) else []
+    for other in dict.fromkeys([value + 1, value - 1, 0, 1, *flipped]):
+        if other != value:
+            yield 1 if other >= 0 else 2, slip, str(other)
+    yield from ((NEVER, slip, str(value + step)) for step in (0.01, 0.1))
+    if slip is Slip.NUMBER:
+        yield 2, slip, "-np.inf"
+
+
+def _names(source: Source, node: ast.Name) -> Swaps:
+    parent = source.parent[node]
+    if node.id in source.variables:
+        yield from ((NEVER, Slip.MISSING, f"{f}({node.id})") for f in ("abs", "np.round"))
+    elif getattr(parent, "func", None) is node:
+        yield 1, Slip.FUNCTION, f"np.{node.id}"
+        for other in _related(node.id):
+            yield 1, Slip.FUNCTION, other if other in ("len", "float") else f"np.{other}"
+        return
+    elif isinstance(parent, ast.Attribute) and node.id in ("np", "numpy", "math", "pd"):
+        if node.id != "np":
+            yield 1, Slip.FUNCTION, "np"
+        return
+    yield from ((1, Slip.NAME, name) for name in source.variables if name != node.id)
+
+
+def _related(name: str) -> list[str]:
+    others = [other for family in FUNCTIONS if name in family for other in family if other != name]
+    return others + [meant for written, meant in _CONFUSED if written == name]
+
+
+def _attributes(source: Source, node: ast.Attribute) -> Swaps:
+    owner, called = source.atom(node.value), getattr(source.parent[node], "func", None) is node
+    if node.attr == "T":
+        yield 1, Slip.TRANSPOSE, owner
+        return
+    yield NEVER if called or owner == "np" else 2, Slip.EXTRA, owner
+    yield from ((1, Slip.FUNCTION, f"{owner}.{other}") for other in _related(node.attr))
+    if not called and not isinstance(source.parent[node], ast.Attribute):
+        yield 1, Slip.CALL, f"{owner}.{node.attr}()"
+
+
+def _operators(source: Source, node: Any) -> Swaps:
+    is_sum = isinstance(node, ast.BinOp)
+    symbol = SYMBOLS.get(type(node.op if is_sum else node.ops[0]), "")
+    second = node.right if is_sum else node.comparators[0]
+    left, right = source.atom(node.left), source.atom(second)
+    for rank, slip, other in other_operators(symbol):
+        yield rank, slip, f"{left} {other} {right}"
+    if symbol in ("^", "*") and right == "(2)":
+        yield 1, Slip.OPERATOR, f"{left} ** 2"
+    if symbol in ("is", "is not"):
+        yield 1, Slip.COMPARISON, f"{left} {'==' if symbol == 'is' else '!='} {right}"
+    if is_sum:
+        yield 1 if symbol in ("-", "/", "@") else NEVER, Slip.ORDER, f"{right} {symbol} {left}"
+        yield from ((2, Slip.EXTRA, side) for side in (left, right))
+    if symbol in ("*", "@"):
+        yield 2, Slip.PRODUCT, f"np.outer({left}, {right})"
+
+
+def _conditions(source: Source, node: ast.BoolOp) -> Swaps:
+    parts = [source.atom(value) for value in node.values]
+    both = isinstance(node.op, ast.And)
+    yield 1, Slip.LOGIC, (" or " if both else " and ").join(parts)
+    yield 1, Slip.OPERATOR, (" & " if both else " | ").join(parts)
+    for n in range(len(parts)):
+        yield 2, Slip.EXTRA, (" and " if both else " or ").join(parts[:n] + parts[n + 1 :])
+
+
+def _calls(source: Source, node: ast.Call) -> Swaps:
+    function, args = source.code(node.func), [source.code(arg) for arg in node.args]
+    options = {keyword.arg: source.code(keyword) for keyword in node.keywords}
+    name = function.rpartition(".")[2]
+
+    def call(*args: str, without: str | None = "") -> str:
+        kept = [text for key, text in options.items() if key != without]
+        return f"{function}({', '.join([*args, *kept])})"
+
+    inner = _inner(node)
+    if inner:
+        yield 2, Slip.EXTRA, source.code(inner)
+    if args and inner is not node.args[0]:
+        yield NEVER, Slip.EXTRA, args[0]
+    if not args:
+        yield 1, Slip.CALL, function
+    for first, second in combinations(node.args[:5], 2):
+        yield 1, Slip.ORDER, _exchanged(source, node, first, second)
+    if len(args) >= 2:
+        yield 1, Slip.CALL, call(f"({args[0]}, {args[1]})", *args[2:])
+        yield 2, Slip.EXTRA, call(*args[1:])
+        yield 2, Slip.EXTRA, call(*args[:-1])
+    for key in options:
+        slip = {"axis": Slip.AXIS, "dtype": Slip.TYPE, "reverse": Slip.SORTING}.get(key or "")
+        yield 1, slip or Slip.CALL, call(*args, without=key)
+    if name.removeprefix("nan") in _REDUCING:
+        for axis in [] if "axis" in options else [0, 1]:
+            yield 1, Slip.AXIS, call(*args, f"axis={axis}")
+        yield 1, Slip.SHAPE, call(*args, "keepdims=True", without="keepdims")
+    if name in ("sort", "sorted"):
+        yield 1, Slip.SORTING, call(*args, "reverse=True", without="reverse")
+        yield 2, Slip.SORTING, call(*args, "key=lambda pair: -pair[1]", without="key")
+        yield 2, Slip.SORTING, call(*args, "key=lambda pair: -pair[0]", without="key")
+    if name.removesuffix("_like") in ("array", "asarray", "zeros", "full", "empty"):
+        yield 1, Slip.TYPE, call(*args, "dtype=float", without="dtype")
+    if name in ("dot", "matmul") and inner and args:
+        yield 1, Slip.PRODUCT, f"{source.atom(inner)} * ({args[-1]})"
+
+
+_REDUCING = "sum mean max min argmax argmin norm count_nonzero any all average".split()  # noqa: SIM905
+
+
+def _indices(source: Source, node: ast.Subscript) -> Swaps:
+    owner, index = source.atom(node.value), node.slice
+    parts = index.elts if isinstance(index, ast.Tuple) else [index]
+    codes = [source.code(part) for part in parts]
+    yield 2, Slip.EXTRA, owner
+    if len(codes) == 2:
+        yield 1, Slip.INDEX, f"{owner}[{codes[1]}, {codes[0]}]"
+        yield 2, Slip.INDEX, f"{owner}[{codes[0]}][{codes[1]}]"
+        yield from ((2, Slip.INDEX, f"{owner}[{code}]") for code in codes)
+        yield 2, Slip.INDEX, f"{owner}[:, {codes[1]}]"
+    elif len(codes) == 1:
+        yield 1, Slip.INDEX, f"{owner}[:, {codes[0]}]"
+        if isinstance(node.value, ast.Subscript):
+            base, first = source.atom(node.value.value), source.code(node.value.slice)
+            yield 1, Slip.INDEX, f"{base}[{codes[0]}][{first}]"
+            yield 1, Slip.INDEX, f"{base}[{first}, {codes[0]}]"
+    for part in parts:
+        if isinstance(part, ast.Slice):
+            low, high = (source.atom(end) if end else "" for end in (part.lower, part.upper))
+            others = [f"{high}:{low}", f"{low}:", f":{high}"] if low or high else []
+            for end in filter(None, (low, high)):
+                others += [f"-{end}:", f":-{end}", f":{end}", f"1:{end} + 1", end]
+            for other in dict.fromkeys(others):
+                yield 1, Slip.SLICE, source.swap(node, part, other)
+
+
+def _inner(node: Any) -> Any:
+    """Return what a call or an index is applied to: the x of f(x), x.f() or x[i]."""
+    if isinstance(node, ast.Subscript):
+        return node.value
+    if not isinstance(node, ast.Call):
+        return None
+    owner = getattr(node.func, "value", None)
+    if owner and ast.unparse(owner) not in ("np", "np.linalg", "math", "pd", "numpy"):
+        return owner
+    return node.args[0] if node.args else None
+
+
+def _regrouped(source: Source, node: Any) -> Swaps:
+    """Move brackets, or do two steps in the other order."""
+    if (inner := _inner(node)) and _inner(inner):
+        outer = source.swap(node, inner, source.atom(_inner(inner)))
+        yield 1, Slip.SEQUENCE, source.swap(inner, _inner(inner), outer)
+    if isinstance(inner, ast.BinOp):
+        left, right = source.atom(inner.left), source.atom(inner.right)
+        first, second = (source.swap(node, inner, side) for side in (left, right))
+        for a, b in ((first, right), (left, second), (first, second)):
+            yield 1, Slip.BRACKETS, f"{a} {SYMBOLS.get(type(inner.op))} {b}"
+    if isinstance(node, ast.Compare):
+        for symbol in (" & ", " | "):
+            if symbol in source.code(node):
+                sides = source.code(node).split(symbol)
+                yield 1, Slip.BRACKETS, symbol.join(f"({side})" for side in sides)
+    if not isinstance(node, ast.BinOp):
+        return
+    for side in (node.left, node.right):
+        if inner := _inner(side):
+            joined = source.swap(node, side, source.atom(inner))
+            yield 1, Slip.BRACKETS, source.swap(side, inner, f"({joined})")
+    if _is_open(source, node):
+        return
+    terms = _terms(source, node)
+    spans = [_with_brackets(source, term) for term in terms]
+    words = [source.cut(*span) for span in spans]
+    signs = [source.cut(a[1], b[0]) for a, b in pairwise(spans)] + [""]
+
+    def run(start: int, stop: int) -> str:
+        return "".join(map(str.__add__, words[start:stop], [*signs[start : stop - 1], ""]))
+
+    count = len(terms)
+    for start, last in combinations(range(count), 2):
+        before = run(0, start) + signs[start - 1] if start else ""
+        after = signs[last] + run(last + 1, count) if last + 1 < count else ""
+        if before or after:
+            yield 1, Slip.BRACKETS, f"{before}({run(start, last + 1)}){after}"
+    for n in range(2, count - 1):
+        yield 1, Slip.BRACKETS, f"({run(0, n)}){signs[n - 1]}({run(n, count)})"
+    for n, term in enumerate(terms):
+        if isinstance(term, ast.BinOp):
+            kept, words[n] = words[n], source.code(term)
+            yield 1, Slip.BRACKETS, run(0, count)
+            words[n] = kept
+
+
+def _with_brackets(source: Source, node: ast.AST) -> tuple[int, int]:
+    start, end = source.span(node)
+    first, last = source.span(source.parent[node])
+    inside = first < start and end < last and source.cut(first, start).endswith("(")
+    return (start - 1, end + 1) if inside else (start, end)
+
+
+def _is_open(source: Source, node: ast.AST) -> bool:
+    """Return whether the node is part of a longer run of operators, with no brackets around it."""
+    joined = isinstance(node, ast.BinOp) and isinstance(source.parent[node], ast.BinOp)
+    return joined and _with_brackets(source, node) == source.span(node)
+
+
+def _terms(source: Source, node: Any) -> list[Any]:
+    sides = node.left, node.right
+    return [t for s in sides for t in (_terms(source, s) if _is_open(source, s) else [s])]
+
+
+def _exchanged(source: Source, node: ast.AST, first: ast.AST, second: ast.AST) -> str:
+    (start, end), (a, b), (c, d) = map(source.span, (node, first, second))
+    return "".join(source.cut(*span) for span in ((start, a), (c, d), (b, c), (a, b), (d, end)))
