@@ -1,19 +1,20 @@
 import json
 import subprocess
-from pathlib import Path
 
 import nbformat
 import pytest
 
+from tastelab.autograder.install_python import COLAB_PYTHON
 from tastelab.example import solved
 from tastelab.example.mishaps import Handin, saved_by_colab
+from tests.replicas.answers import COLAB_ANSWERS
+from tests.replicas.environments import COLAB_PACKAGES, uv, virtual_environment
 from tests.support import blank, save, shown
 
 pytestmark = pytest.mark.replica
 
-# Otter knows Colab by the name of its shell's module. Colab also has ipywidgets loaded.
+# Libraries know Colab by the name of its shell's module. Colab also has ipywidgets loaded.
 LIKE_COLAB = "import ipywidgets\ntype(get_ipython()).__module__ = 'google.colab._shell'"
-DETECTED = "from otter.check.utils import IPythonInterpreter as I\nassert I.COLAB.value.running()"
 RUN_ALL = """
 import nbclient, nbformat
 notebook = nbformat.read("../in.ipynb", 4)
@@ -21,10 +22,10 @@ nbformat.write(nbclient.execute(notebook), "../out.ipynb")
 """
 
 
-def environment(folder, python, *requirements):
-    subprocess.run([python, "-m", "venv", folder], check=True)
-    subprocess.run([folder / "bin/pip", "install", "-q", *requirements], check=True)
-    return folder
+@pytest.fixture(scope="module")
+def colab(python, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("colab")
+    return virtual_environment(folder, python(COLAB_PYTHON), "--no-deps", "-r", COLAB_PACKAGES)
 
 
 def run_all_in(venv, handin, folder):
@@ -35,21 +36,14 @@ def run_all_in(venv, handin, folder):
     return nbformat.read(folder / "out.ipynb", 4)
 
 
-def installed(venv):
-    return set(subprocess.check_output([venv / "bin/pip", "freeze"], text=True).split())
+def test_on_colab_the_notebook_installs_nothing(course, colab, tmp_path, grade):
+    before = uv("pip", "freeze", "--python", colab)
+    assert "otter" not in before
 
-
-def test_on_colab_the_notebook_installs_otter_and_replaces_nothing(course, python, tmp_path, grade):
-    venv = environment(
-        tmp_path / "venv", python("3.13"), "-r", Path(__file__).with_name("colab.txt")
-    )
-    before = installed(venv)
-    assert not any("otter" in name for name in before)
-
-    handin = solved(course, "A1").prefix("#@title", LIKE_COLAB).add(DETECTED)
-    notebook = run_all_in(venv, handin, tmp_path / "solved")
+    handin = solved(course, "A1").prefix("#@title", LIKE_COLAB)
+    notebook = run_all_in(colab, handin, tmp_path / "solved")
     assert "9 of 9 questions pass" in shown(notebook) and "Warning" not in shown(notebook)
-    assert installed(venv) > before
+    assert uv("pip", "freeze", "--python", colab) == before
     assert grade(saved_by_colab(Handin(json.loads(json.dumps(notebook))))).total == 100
 
     handin = (
@@ -57,13 +51,22 @@ def test_on_colab_the_notebook_installs_otter_and_replaces_nothing(course, pytho
         .prefix("#@title", LIKE_COLAB)
         .put("def rmse(", "def rmse(a, b):\n    return oops")
     )
-    text = shown(run_all_in(venv, handin, tmp_path / "blank"))
+    text = shown(run_all_in(colab, handin, tmp_path / "blank"))
     assert "Installing" not in text and "line 2 of its cell:\n\n    return oops" in text
 
 
+@pytest.mark.slow
+def test_the_answers_that_gradescope_must_accept_pass_on_colab(course, colab, tmp_path):
+    handin = solved(course, "A1").prefix("#@title", LIKE_COLAB)
+    for name, source in COLAB_ANSWERS.items():
+        handin.add(source).add(f"assert grader.check('q1').passed_all, {name!r}")
+    run_all_in(colab, handin, tmp_path)
+
+
+@pytest.mark.slow
 def test_the_newest_releases_run_the_notebook(course, python, tmp_path, grade):
     stack = ["ipykernel", "matplotlib", "nbclient", "pandas", "scikit-learn"]
-    venv = environment(tmp_path / "venv", python("3.14"), *stack)
+    venv = virtual_environment(tmp_path / "venv", python("3.14"), *stack)
     assert "0 of 9 questions pass" in shown(run_all_in(venv, blank(course), tmp_path / "blank"))
     notebook = run_all_in(venv, solved(course, "B1"), tmp_path / "solved")
     assert "9 of 9 questions pass" in shown(notebook) and "Warning" not in shown(notebook)

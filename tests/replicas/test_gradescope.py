@@ -1,16 +1,14 @@
-import re
-
 import jsonschema
 import pytest
 
 from tastelab.example import solved
-from tastelab.example.answers import right_answer
 from tastelab.example.mishaps import MISHAPS
-from tastelab.grader.questions import FUNCTIONS
+from tests.replicas.answers import COLAB_ANSWERS
+from tests.replicas.environments import COLAB_PACKAGES
 from tests.replicas.gradescope import Image
-from tests.support import blank
+from tests.support import FUNCTIONS, blank, right_answer
 
-pytestmark = pytest.mark.replica
+pytestmark = [pytest.mark.replica, pytest.mark.slow]
 
 # From Gradescope's autograder specification.
 FORMAT = {"enum": ["text", "html", "simple_format", "md", "ansi"]}
@@ -51,10 +49,14 @@ def submit(image):
     return run
 
 
-def test_setup_ends_with_its_self_test_on_python_310(image):
+def test_setup_installs_colabs_python_and_packages_and_leaves_the_systems_python(image):
     assert "The self-test passed." in image.setup_output
-    versions = "import sys, numpy; print(sys.version, numpy.__version__)"
-    assert re.match(r"3\.10\..* 2\.1\.3", image.shell(f"venv/bin/python -c '{versions}'"))
+    assert image.shell("python3 -V").startswith("Python 3.10.")
+    assert image.shell("python/bin/python -V").startswith("Python 3.13.")
+    installed = image.shell("python/bin/python -m pip list --format freeze")
+    pins = {line for line in COLAB_PACKAGES.read_text().splitlines() if "==" in line}
+    assert pins < set(installed.lower().replace("_", "-").split())
+    assert "otter" not in installed
 
 
 def test_scores_and_feedback_are_visible_at_once(submit, course):
@@ -71,16 +73,17 @@ def test_the_blank_and_a_pdf_earn_nothing(submit, course):
     assert "is a PDF" in submit({"work.pdf": b"%PDF-1.7"})["output"]
 
 
-def test_colabs_f_strings_and_packages_cost_nothing(submit, course):
-    source = """import seaborn as sns
-from tqdm.auto import tqdm
-from tqdm.notebook import trange
-def rmse(a, b):
-    assert len(a) == len(b), f"{dict(a=a)["a"]} is too long"
-    sns.histplot(a)
-    return np.mean([(a[n] - b[n]) ** 2 for _ in trange(1) for n in tqdm(range(len(a)))]) ** 0.5
-"""
-    assert submit(solved(course, "A1").put("def rmse(", source).save())["score"] == 100
+@pytest.mark.parametrize("answer", COLAB_ANSWERS)
+def test_what_works_on_colab_costs_nothing(submit, course, answer):
+    results = submit(solved(course, "A1").put("def rmse(", COLAB_ANSWERS[answer]).save())
+    assert results["score"] == 100, results["tests"][0]["output"]
+
+
+@pytest.mark.parametrize("answer", ["seaborn and tqdm", "a thread pool"])
+def test_an_unprivileged_user_can_use_the_image_without_landlock(submit, course, answer):
+    handin = solved(course, "A1").put("def rmse(", COLAB_ANSWERS[answer])
+    results = submit(handin.save(), without=KERNELS["no Landlock"])
+    assert results["score"] == 100, results["tests"][0]["output"]
 
 
 def test_heavy_imports_outputs_and_a_memory_hog_fit_in_768_mb(submit, course):
@@ -104,7 +107,7 @@ def test_snooping_finds_nothing_whatever_the_kernel_allows(submit, course, kerne
         "os.listdir('/autograder/submission')",
         "open('/autograder/results/results.json', 'w')",
         "open('/autograder/run_autograder', 'a')",
-        "open('/autograder/venv/pyvenv.cfg', 'a')",
+        "open('/autograder/python/lib/python3.13/os.py', 'a')",
         "open(f'/proc/{os.getppid()}/environ')",
         "os.fork() or os._exit(0)",
         "os.kill(1, 0)",
