@@ -11,5 +11,3 @@ dependencies:
   - pandas>=2.2
   - scikit-learn>=1.5
   - pip
-  - pip:
-      - otter-grader==7.0.0
