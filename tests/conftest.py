@@ -1,3 +1,4 @@
+import fcntl
 import os
 import shutil
 import signal
@@ -17,14 +18,18 @@ def pytest_configure():
 
 
 @pytest.fixture(scope="session")
-def course(tmp_path_factory):
-    """A built course, shared by all tests. Use `own_course` to change one.
+def course(request, tmp_path_factory):
+    """A built course, shared by all tests and all workers. Use `own_course` to change one.
 
     TASTELAB_TEST_COURSE names a folder in which to keep it from one run to the next.
     """
-    if kept := os.environ.get("TASTELAB_TEST_COURSE"):
-        return Path(kept) if Path(kept, "grader").exists() else make_course(Path(kept))
-    return make_course(tmp_path_factory.mktemp("course"))
+    shared = tmp_path_factory.getbasetemp()
+    if hasattr(request.config, "workerinput"):  # Each worker's folder is inside the run's folder.
+        shared = shared.parent
+    folder = Path(os.environ.get("TASTELAB_TEST_COURSE") or shared / "course").resolve()
+    with (shared / "course.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # The first worker builds, and the others wait here.
+        return folder if (folder / "grader").exists() else make_course(folder)
 
 
 @pytest.fixture

@@ -6,9 +6,10 @@ import subprocess
 
 import pytest
 
+from tests.replicas.environments import OLDEST_PYTHON
 from tests.support import ROOT, read_grades
 
-pytestmark = pytest.mark.replica
+pytestmark = [pytest.mark.replica, pytest.mark.slow]
 
 USER = 54321
 SCRIPT = """
@@ -33,8 +34,8 @@ def as_user(commons, python):
         "git init -q && git add -A && git -c user.name=a -c user.email=a@example.org commit -qm a"
     )
     subprocess.run(commit, shell=True, cwd=source, check=True)
-    subprocess.run([python("3.10"), "-m", "venv", venv], check=True)
-    install = [venv / "bin/pip", "install", "-q", f"git+{source.as_uri()}", "pytest"]
+    subprocess.run([python(OLDEST_PYTHON), "-m", "venv", venv], check=True)
+    install = [venv / "bin/pip", "install", "-q", f"git+{source.as_uri()}", "pytest-xdist"]
     subprocess.run(install, check=True)
     home.mkdir()
     os.chown(home, USER, USER)
@@ -58,4 +59,4 @@ def test_a_new_instructor_builds_rebuilds_and_grades(as_user, commons):
 
 def test_confinement_and_the_generator_hold_for_an_ordinary_user_of_the_wheel(as_user):
     tests = "tests/test_confinement.py tests/test_synthetic.py"
-    assert as_user(f"cd ../source && pytest -q -p no:cacheprovider {tests}") == 0
+    assert as_user(f"cd ../source && pytest -q -n0 -p no:cacheprovider {tests}") == 0
