@@ -7,9 +7,7 @@ import io
 import linecache
 import os
 import pdb
-import signal
 import sys
-import threading
 import time
 import traceback
 import warnings
@@ -20,6 +18,7 @@ from typing import Any
 
 import numpy as np
 
+from .stopping import TimeUp, time_limit
 from .values import plain
 
 MAX_TEXT = 400
@@ -57,10 +56,6 @@ class Survey:
     problem: str = ""
     reads: list[str] = field(default_factory=list)  # The globals that it may use.
     blanks: list[int] = field(default_factory=list)  # The lines that still use a ... as a value.
-
-
-class TimeUp(BaseException):
-    """Not an Exception, so that a student's `except Exception` lets it through."""
 
 
 class Sink(io.StringIO):
@@ -119,16 +114,17 @@ def call(
     home = getattr(inspect.unwrap(answer), "__globals__", env)
     outcome, printed, start = Outcome(), Sink(), time.thread_time()
     try:
-        with _replaced(home, overrides), _quiet(printed), _alarm(seconds):
+        with _replaced(home, overrides), quiet(printed), time_limit(seconds, home):
             value = answer(*given) if callable(answer) else _look_up(answer, given)
             outcome.kind = type(value).__name__
             with contextlib.suppress(TypeError, ValueError):
                 outcome.value = plain(value)
             if not hasattr(value, "__len__"):
                 outcome.equals_anything = (value == object()) is True
+    except KeyboardInterrupt:
+        raise  # The student pressed Stop, which must also stop Run All.
     except BaseException as error:
-        stopped = isinstance(error, TimeUp | KeyboardInterrupt)
-        outcome.error = "timeout" if stopped else type(error).__name__
+        outcome.error = "timeout" if isinstance(error, TimeUp) else type(error).__name__
         outcome.message = str(error)[:MAX_TEXT]
         outcome.frames = student_frames(error, home)
     outcome.seconds = time.thread_time() - start
@@ -187,7 +183,7 @@ def _replaced(names: dict[str, Any], overrides: dict[str, Any]) -> Iterator[None
 
 
 @contextlib.contextmanager
-def _quiet(printed: Sink) -> Iterator[None]:
+def quiet(printed: Sink) -> Iterator[None]:
     """Leftover prints, breakpoints and warning settings make no difference to a check."""
 
     def carry_on(*args: Any, **kwargs: Any) -> None:
@@ -201,22 +197,3 @@ def _quiet(printed: Sink) -> Iterator[None]:
     ):
         warnings.simplefilter("ignore")
         yield
-
-
-@contextlib.contextmanager
-def _alarm(seconds: float) -> Iterator[None]:
-    """Stop a call after so much CPU time. On Windows the student presses the stop button."""
-    if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
-        yield
-        return
-
-    def ring(*args: Any) -> None:
-        raise TimeUp
-
-    previous = signal.signal(signal.SIGPROF, ring)
-    signal.setitimer(signal.ITIMER_PROF, seconds)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_PROF, 0)
-        signal.signal(signal.SIGPROF, previous)
