@@ -117,7 +117,7 @@ def test_numbered_file_names_are_not_taken_for_canvas(room):
 
 def test_gradescope_keeps_zeros_and_times_and_notices_lost_folders(room):
     room.grade({"submission_metadata.yml": METADATA, "submission_1/x": work(8, *PAIR, "A Third")})
-    assert room.row("0012")["submitted"] == "2026-04-26 17:34:00 Z"
+    assert room.row("0012")["submitted"] == "2026-04-26 17:34:00+00:00"
     assert (room.row("0034")["status"], room.row("0034")["total"]) == ("unreadable", "")
     assert "not on the Gradescope submission" in room.row("A Third")["flags"]
 

@@ -58,8 +58,8 @@ def test_a_list_of_names_alone_keeps_namesakes(read):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("Name\nBêta Dummy\n".encode("cp1252"), "CSV UTF-8"),
-        ("Name\nA Dummy\n".encode("utf-16"), "CSV UTF-8"),
+        (b"\xd0\xcf\x11\xe0\0\0\0\0 an old .xls", "neither text nor an .xlsx"),
+        (b"PK\3\4 cut short", "not a sound .xlsx"),
         ("", "no column headed"),
         ("A Dummy,1\n", "no column headed"),
         ("Name,SID\n", "no students"),

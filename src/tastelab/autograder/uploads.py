@@ -3,11 +3,13 @@
 import io
 import os
 import zipfile
-import zlib
 from collections.abc import Iterator, Sequence
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
+
+from tastelab.archive import DAMAGE, vet
 
 MAX_FILES = 5000
+MAX_FOLDER_DEPTH = 30  # Python's own tools for folders fail on one that is nested very deep.
 MAX_ZIP_DEPTH = 3
 WANTED = "Upload the notebook alone, as one .ipynb file."
 
@@ -17,14 +19,18 @@ class Unreadable(Exception):
 
 
 def files_of(paths: Sequence[Path]) -> Iterator[tuple[str, Path]]:
-    """Every ordinary file with its name in the upload, in a fixed order. Inner links are left."""
+    """Yield every ordinary file with its name in the upload, in a fixed order.
+
+    Links inside a folder are skipped, and so is anything more than MAX_FOLDER_DEPTH folders down.
+    """
     for path in paths:
-        if path.is_file():
+        if os.path.isfile(path):
             yield _printable(path.name), path
         for folder, folders, names in os.walk(path):
-            folders.sort()
+            depth = len(Path(folder).relative_to(path).parts)
+            folders[:] = sorted(folders) if depth < MAX_FOLDER_DEPTH else []
             for file in (Path(folder, name) for name in sorted(names)):
-                if file.is_file() and not file.is_symlink():
+                if os.path.isfile(file) and not os.path.islink(file):
                     yield _printable(file.relative_to(path).as_posix()), file
 
 
@@ -38,7 +44,7 @@ class Upload:
         self._bytes = self._files = 0
 
     def contents(self) -> Iterator[tuple[str, bytes]]:
-        """Each file's name and content, those within zips included."""
+        """Yield the name and content of each file, including the files inside zips."""
         files = []
         for name, file in files_of(self.paths):
             self._count(file.stat().st_size)
@@ -66,16 +72,12 @@ class Upload:
         try:
             archive = zipfile.ZipFile(io.BytesIO(content))
             self._bytes -= len(content)
-            for member in archive.infolist():
-                inner = PureWindowsPath(member.filename)  # It splits at either kind of slash.
-                if inner.anchor or ".." in inner.parts:
-                    raise Unreadable(f"{name} holds a path that leads outside its folder.")
-                if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                    raise Unreadable(f"{name} is compressed by an unusual method.")
-                self._count(member.file_size)
-            for member in archive.infolist():
-                # Reading a stated number of bytes holds even if the zip lies about its sizes.
-                inside = archive.open(member).read(member.file_size)
-                yield from self._open(f"{name}/{member.filename}", inside, depth + 1)
-        except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError, OSError):
-            yield name, content  # Damaged or locked. A good notebook beside it still counts.
+            entries = vet(archive)
+            for entry in entries:
+                if entry.problem:
+                    raise Unreadable(f"{name} {entry.problem}.")
+                self._count(entry.info.file_size)
+            for entry in entries:
+                yield from self._open(f"{name}/{entry.name}", entry.read(archive), depth + 1)
+        except DAMAGE:
+            yield name, content  # It is damaged or locked. A good notebook beside it still counts.

@@ -1,8 +1,12 @@
 """Sorts a download's files into submissions, with what its platform says of each."""
 
+import contextlib
+import os
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -11,17 +15,15 @@ import yaml
 from tastelab.autograder.results import Result
 from tastelab.errors import UserError
 from tastelab.gradebook.people import Person
+from tastelab.gradebook.platforms import PLATFORMS, Parts, Platform
 
 METADATA = "submission_metadata.yml"
-_CANVAS = re.compile(
-    r"(?:(?:LATE_)?anon_(?P<anonymous>[^\W_]+)|(?P<name>[^\sA-Z.]*?)(?:_LATE)?_(?P<user>[1-9]\d*))"
-    r"_(?:(?:\d+_)?(?P<typed>text|link)\.html|(?P<file>[1-9]\d{2,})_.+)"
-)
-_MOODLE = re.compile(r"(?P<name>.*?)_(?P<user>\d+)_assignsubmission_(?P<kind>[a-z]+).*")
-_NO_PERSON = re.compile(r"(?i)participant$|(default )?(group|team)\b")
 # Nearly all of Gradescope's file is under these two keys, and none of that is needed.
 _BULK = re.compile(rb"\n  :(?:results|history):.*(?:\n(?!  :|\w|[\"']\w).*)*")
 _ANCHOR = re.compile(rb" &\w+\s")
+_DOCUMENT_MARK = re.compile(rb"^(?:\.\.\.|---)[ \r]*$", re.MULTILINE)
+_RECEIPT = re.compile(r"\W*\w+: (?P<name>.+) \((?P<login>\S+)\)\s*$")
+_FORMS_NAME = re.compile(r".* - (?P<name>[^\d.]+?)\s*(?:\(\d+\))?(?:\.\w+)+")
 
 
 @dataclass(eq=False)
@@ -29,38 +31,122 @@ class Submission:
     key: str  # Its top-level name in the download.
     paths: list[Path]
     platform: str = ""
-    submitters: list[Person] = field(default_factory=list)
-    time: str = ""
+    submitters: list[Person] = field(default_factory=list)  # A name here may be a team's.
+    time: str = ""  # In ISO 8601. Only Gradescope's has an offset from UTC.
     late: bool = False
     flags: list[str] = field(default_factory=list)
     result: Result = field(default_factory=lambda: Result("error", "The grader gave no result."))
+    account: str = ""  # The number that the platform gives to the student or the team.
+    file_id: str = ""  # Canvas's number for the uploaded file.
+    team: str = ""  # The platform's name for the group, where that is plainly not a person's.
+    hint: str = ""  # A person's name in the file's name, as Google Forms adds it.
 
 
 def is_export(names: list[str]) -> bool:
-    return METADATA in names or _is_canvas(names) or any(map(_MOODLE.fullmatch, names))
+    """Return whether these top-level names come from a platform's download."""
+    return METADATA in names or any(platform.read(names) for platform in PLATFORMS)
 
 
 def sort_out(entries: list[Path]) -> list[Submission]:
-    """Each entry goes into one submission. A student's resubmissions come earliest first."""
-    left = {entry.name: entry for entry in entries}
-    found = []
-    if METADATA in left:
-        found += _gradescope(left)
-    elif _is_canvas(list(left)):
-        found += _canvas(left)
-    found += _moodle(left)
-    return found + [Submission(name, [path]) for name, path in left.items()]
+    """Put each entry into one submission. A student's resubmissions come earliest first."""
+    # A file's name may hold bytes that are not text.
+    left = {os.fsencode(entry.name).decode(errors="backslashreplace"): entry for entry in entries}
+    found = _gradescope(left) if METADATA in left else []
+    for platform in PLATFORMS:
+        found += _take(platform, left)
+    for name, path in left.items():
+        hint = _FORMS_NAME.fullmatch(name)
+        found.append(Submission(name, [path], hint=hint["name"] if hint else ""))
+    return found
+
+
+def read_time(text: str, formats: tuple[str, ...]) -> str:
+    """Return a platform's time in ISO 8601, or "" if it is in none of these formats."""
+    text = re.sub(r"(?<= )\d{3}\b", r"0\g<0>", text)  # Brightspace writes 2:14 as 214.
+    for form in formats:
+        with contextlib.suppress(ValueError):
+            return str(datetime.strptime(text, form).replace(microsecond=0))
+    return ""
+
+
+def _take(platform: Platform, left: dict[str, Path]) -> list[Submission]:
+    """Remove this platform's entries from `left`, and return them as submissions."""
+    uploads: defaultdict[tuple[str, ...], dict[str, Parts]] = defaultdict(dict)
+    for name, parts in platform.read(left).items():
+        owner = (parts.get(part, "") for part in ("name", "account", "anonymous", "login", "time"))
+        uploads[tuple(owner)][name] = parts
+    for name in platform.own_files if uploads else ():
+        left.pop(name, None)
+    found: list[Submission] = []
+    for upload in uploads.values():
+        found += _attempts(platform, upload, {name: left.pop(name) for name in upload})
+    return sorted(found, key=lambda submission: submission.time)
+
+
+def _attempts(
+    platform: Platform, upload: dict[str, Parts], paths: dict[str, Path]
+) -> Iterator[Submission]:
+    """Yield one submission for what one account uploaded, or one for each numbered notebook."""
+    names = sorted(upload, key=lambda name: int(upload[name].get("file") or 0))
+    asides = [name for name in names if upload[name].get("aside")]
+    work = [name for name in names if name not in asides] or asides
+    notebooks = [name for name in work if ".ipynb" in name.lower()]
+    is_numbered = upload[work[0]].get("file")
+    attempts = (notebooks or work[-1:]) if is_numbered else (notebooks or work)[:1]
+    for name in attempts:
+        parts = defaultdict(str, upload[name])
+        if parts["login"] and asides:
+            parts |= _read_receipt(paths[asides[0]])
+        submission = _describe(platform, parts, Submission(name, [paths[name]], platform.name))
+        if name == attempts[-1]:
+            submission.paths += [paths[other] for other in work if other not in attempts]
+        yield submission
+
+
+def _describe(platform: Platform, parts: Parts, submission: Submission) -> Submission:
+    """Fill in what the parts of its name say about a submission."""
+    submission.account, submission.file_id = parts["account"], parts["file"]
+    submission.time = read_time(parts["time"], platform.time_formats)
+    submission.late = bool(parts["late"])
+    person = Person(parts["name"], login=parts["login"])
+    if platform.account:
+        person = replace(person, **{platform.account: parts["account"]})
+    if " " in person.login or re.match(r"(?i)(group|team)[\d_]", person.login):
+        submission.team = person.login
+    elif re.search(r"(?i)^(default )?(group|team)\b|^[^ ]*\d[^ ]*$| \d\d?$", person.name):
+        submission.team = person.name
+    elif not (person.keys or parts["anonymous"]):
+        submission.team = person.name  # Moodle's default group has no number, in any language.
+    if submission.team:
+        # Canvas files a group's work under the id of one member. The others number the team.
+        person = Person(canvas_id=person.canvas_id)
+    if person.keys and person.name != "Participant":
+        submission.submitters = [person]
+    return submission
+
+
+def _read_receipt(path: Path) -> Parts:
+    """Return the name and login from a Blackboard receipt, which starts "Name: A B (login)"."""
+    if os.path.isfile(path) and not os.path.islink(path):
+        with contextlib.suppress(OSError), path.open(encoding="utf-8", errors="replace") as file:
+            match = _RECEIPT.match(file.readline(300))
+            if match and f"_{match['login']}_attempt_" in path.name:
+                return match.groupdict()
+    return {}
 
 
 def _gradescope(left: dict[str, Path]) -> list[Submission]:
+    """Remove the entries that Gradescope's metadata lists from `left`, and return them."""
     path = left.pop(METADATA)
     try:
-        if path.is_symlink():
+        if path.is_symlink() or not path.is_file():
             raise OSError
+        text = _DOCUMENT_MARK.sub(b"", path.read_bytes())
         # A part stays if it has an anchor, since another part may refer to that.
-        text = _BULK.sub(lambda m: m[0] if _ANCHOR.search(m[0]) else b"", path.read_bytes())
-        # The base loader leaves every value as text, so an id keeps its zeros.
-        listed = yaml.load(text, Loader=getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+        text = _BULK.sub(lambda match: match[0] if _ANCHOR.search(match[0]) else b"", text)
+        # This loader leaves every value as text, so an id keeps its zeros. The faster loader
+        # that is written in C would crash on a file that is nested very deep.
+        listed = yaml.load(text, Loader=yaml.BaseLoader)
         found = [
             Submission(
                 key,
@@ -70,11 +156,14 @@ def _gradescope(left: dict[str, Path]) -> list[Submission]:
                     Person(*(_value(who, part) for part in ("name", "sid", "email")))
                     for who in about.get(":submitters", about.get("submitters")) or []
                 ],
-                re.sub(r"\.\d+", "", _value(about, "created_at")),
+                read_time(
+                    re.sub(r"\.\d+| (?=[Z+-])", "", _value(about, "created_at")).replace("T", " "),
+                    ("%Y-%m-%d %H:%M:%S%z", "%Y-%m-%d %H:%M:%S"),
+                ),
             )
             for key, about in listed.items()
         ]
-    except (OSError, yaml.YAMLError, AttributeError):
+    except (OSError, yaml.YAMLError, AttributeError, RecursionError):
         raise UserError(
             f"{METADATA} is damaged or is not Gradescope's; export the submissions again, "
             "or remove that file to go by the notebooks' group cells"
@@ -85,53 +174,3 @@ def _gradescope(left: dict[str, Path]) -> list[Submission]:
 def _value(mapping: Any, key: str) -> str:
     text = mapping.get(f":{key}", mapping.get(key, "")).strip()
     return "" if text in ("null", "~") else text
-
-
-def _is_canvas(names: list[str]) -> bool:
-    """Names such as lab_10_2026_x.ipynb fit the pattern too, but their numbers repeat."""
-    matches = list(filter(None, map(_CANVAS.fullmatch, names)))
-    files = [match for match in matches if match["user"] and match["file"]]
-    return (
-        2 * len(matches) >= len(names) > 0
-        and len({match.group("user", "file") for match in files}) == len(files)
-        and len({m.group("user", "name") for m in files}) == len({m["user"] for m in files})
-    )
-
-
-def _canvas(left: dict[str, Path]) -> list[Submission]:
-    users = defaultdict(list)
-    for match in filter(None, map(_CANVAS.fullmatch, left)):
-        users[match.group("user", "anonymous")].append(match)
-    found = []
-    for matches in users.values():
-        matches.sort(key=lambda match: int(match["file"] or 0))
-        paths = {match: left.pop(match[0]) for match in matches}
-        files = [match for match in matches if not match["typed"]] or matches
-        # Each notebook is an attempt. Other files go with the last of them.
-        attempts = [match for match in files if _is_notebook(match[0])] or files[-1:]
-        for match in attempts:
-            person = Person(match["name"] or "", canvas_id=match["user"] or "")
-            label = match[0][: match.start("user" if match["user"] else "anonymous")]
-            submitters = [person] if match["user"] else []
-            found.append(
-                Submission(match[0], [paths[match]], "Canvas", submitters, late="LATE_" in label)
-            )
-        found[-1].paths += [paths[match] for match in files if match not in attempts]
-    return found
-
-
-def _moodle(left: dict[str, Path]) -> list[Submission]:
-    users = defaultdict(list)
-    for match in filter(None, map(_MOODLE.fullmatch, left)):
-        users[match.group("name", "user")].append(match)
-    found = []
-    for (name, user), matches in users.items():
-        matches.sort(key=lambda match: (match["kind"] != "file", not _is_notebook(match[0])))
-        submitters = [] if _NO_PERSON.match(name) else [Person(name, moodle_id=user)]
-        paths = [left.pop(match[0]) for match in matches]
-        found.append(Submission(matches[0][0], paths, "Moodle", submitters))
-    return found
-
-
-def _is_notebook(name: str) -> bool:
-    return ".ipynb" in name.lower()

@@ -1,53 +1,148 @@
 """Works out which students each submission belongs to. It never chooses between two."""
 
-import re
 from collections import defaultdict
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
+from tastelab.gradebook.claims import (
+    MAX_LISTED,
+    Claim,
+    claims_of,
+    could_be,
+    look_up,
+    teams_among,
+)
 from tastelab.gradebook.exports import Submission
+from tastelab.gradebook.mentions import mentions
 from tastelab.gradebook.people import ACCOUNTS, Directory, Person, Student
 
-MAX_LISTED = 5
+__all__ = ["Claim", "Ruling", "hint", "identify"]
 
 
-@dataclass
-class Claim:
-    """That one person worked on one submission."""
+@dataclass(frozen=True)
+class Ruling:
+    """A decision by staff that a name in a submission is, or is not, a certain student."""
 
-    submission: Submission
-    person: Person
-    uploaded: bool = False  # The platform says so.
-    typed: bool = True  # The group cell says so.
-    student: Student | None = None
-    by_key: bool = False
-    doubt: str = ""
-    candidates: list[Student] = field(default_factory=list)  # On the roster, if it is undecided.
+    submission: str  # Its key, or "" for every submission with this name.
+    typed: str  # A claim's label or name. With "", the student is or is not in the submission.
+    student: str  # An id, an email or a row's description. With "", the name is nobody's.
+    same: bool = True
+
+    def is_about(self, claim: Claim) -> bool:
+        return self.typed == claim.label or claim.person.same_name(Person(self.typed))
 
 
-def identify(submissions: list[Submission], roster: Directory) -> dict[Student, list[Claim]]:
-    """Every student with their claims: all of the roster, then anyone else."""
-    claims = [claim for submission in submissions for claim in _claims(submission, roster)]
+def identify(
+    submissions: list[Submission], roster: Directory, rulings: Sequence[Ruling] = ()
+) -> dict[Student, list[Claim]]:
+    """Return every student with their claims: all of the roster, then anyone else."""
+    teams = teams_among(submissions, roster)
+    claims: list[Claim] = []
+    ruled: dict[Claim, str] = {}
+    for submission in submissions:
+        own = claims_of(submission, roster, submission in teams)
+        for ruling in rulings:
+            if ruling.submission == submission.key or (ruling.typed and not ruling.submission):
+                own = _apply(ruling, submission, own, ruled, roster)
+        claims += own
     for student, own in _by_student(claims).items():
         _withdraw_contested(student, own)
 
+    # With no id or email to go by, a guess at a member is a flag and not a row.
+    guesses = {c for c in claims if c.guess and not c.student and not c.person.keys} - set(ruled)
     others, groups = Directory(), defaultdict[Submission, set[Student | None]](set)
     # The best described go first, so that a bare name is compared with everyone who bears it.
     for claim in sorted(
-        claims, key=lambda c: (not c.uploaded, not c.person.id, not c.person.email)
+        claims, key=lambda c: (c in ruled, not c.uploaded, not c.person.id, not c.person.email)
     ):
+        for candidate in claim.candidates:
+            candidate.flags.append(f"May be the “{claim.person}” of {claim.submission.key}.")
+            candidate.may_have = max(candidate.may_have, claim.submission.result.total)
         if claim.student:
             accounts = {kind: getattr(claim.person, kind) for kind in ACCOUNTS}
             if any(accounts.values()):
                 roster.learn(claim.student, Person(**accounts))
-            continue
-        if roster.students and not claim.doubt:
-            claim.doubt = "Not on the roster."
-        for candidate in claim.candidates:
-            candidate.flags.append(f"May be the “{claim.person}” of {claim.submission.key}.")
-            candidate.may_have = max(candidate.may_have, claim.submission.result.total)
-        _place_off_roster(claim, others, groups[claim.submission])
+        elif claim in ruled:
+            claim.student = _called(ruled[claim], others) or others.add(_as(claim, ruled[claim]))
+        elif claim not in guesses:
+            claim.doubt = claim.doubt or claim.guess or "Not on the roster." * bool(roster.students)
+            _place_off_roster(claim, roster, others, groups[claim.submission])
         groups[claim.submission].add(claim.student)
+
+    _flag_unread([claim for claim in claims if claim in guesses], groups)
+    for student in others.students:
+        student.person = replace(student.person, id=student.person.id or student.person.login)
     return {student: [] for student in roster.students} | _by_student(claims)
+
+
+def hint(submission: Submission, roster: Directory) -> list[Student]:
+    """Return whom the names of a submission's files suggest, for one that names nobody."""
+    names = f"{submission.key} {submission.result.file}".replace(".ipynb", " ")
+    found = [student for mention in mentions(names, roster) for student in mention.students]
+    if not found and submission.hint:
+        person = Person(submission.hint)
+        found = roster.by_similar_name(person) or [Student(person)]
+    return list(dict.fromkeys(found))
+
+
+def _apply(
+    ruling: Ruling,
+    submission: Submission,
+    claims: list[Claim],
+    ruled: dict[Claim, str],
+    roster: Directory,
+) -> list[Claim]:
+    """Return a submission's claims after a ruling. `ruled` gains those that it has settled."""
+    student = _called(ruling.student, roster)
+    if ruling.typed:
+        exact = [claim for claim in claims if claim.label == ruling.typed]
+        about = exact or list(filter(ruling.is_about, claims))
+    else:
+        about = [
+            claim
+            for claim in claims
+            if (student and student in (claim.student, *claim.candidates))
+            or claim.person.is_called(ruling.student)
+        ]
+    rest = [claim for claim in claims if claim not in about]
+    if not ruling.student:
+        return rest
+    if not ruling.same:
+        barred = [replace(claim, barred=[*claim.barred, ruling.student]) for claim in about]
+        # A sure claim describes that student and nobody else, so nothing is left of it.
+        return rest + [look_up(c, roster) for c in barred if c.doubt or ruling.typed]
+    if not about and ruling.submission:
+        about = [Claim(submission, Person(), ruling.typed)]
+    for claim in about[:1] if not ruling.typed else about:
+        claim.student, claim.by_key, claim.doubt, claim.candidates = student, True, "", []
+        ruled[claim] = ruling.student
+    return rest + about
+
+
+def _called(text: str, directory: Directory) -> Student | None:
+    """Return the one student whom staff mean by this id, email or description."""
+    found = directory.by_key(Person(id=text, email=text)) or [
+        student for student in directory.students if text and str(student.person) == text
+    ]
+    return found[0] if len(found) == 1 else None
+
+
+def _as(claim: Claim, student: str) -> Person:
+    """Describe someone whom staff have named, and who is in no other submission or list."""
+    if claim.person.is_called(student):
+        return claim.person
+    return replace(claim.person, **{"email" if "@" in student else "id": student})
+
+
+def _flag_unread(guesses: Iterable[Claim], groups: dict[Submission, set[Student | None]]) -> None:
+    """Tell staff of text that may name one more member, and of a team that names none."""
+    for claim in guesses:
+        for student in filter(None, groups[claim.submission]):
+            student.flags.append(f"{claim.guess} It was given no row.")
+    for submission, group in groups.items():
+        for student in filter(None, group):
+            if student.person.keys.keys() == {"canvas_id"} and not student.person.words:
+                student.flags.append(f"Canvas gives only this member's id for {submission.key}.")
 
 
 def _by_student(claims: list[Claim]) -> dict[Student, list[Claim]]:
@@ -56,78 +151,6 @@ def _by_student(claims: list[Claim]) -> dict[Student, list[Claim]]:
         if claim.student:
             grouped[claim.student].append(claim)
     return grouped
-
-
-def _claims(submission: Submission, roster: Directory) -> list[Claim]:
-    members = (Person(member.name, member.id, member.email) for member in submission.result.members)
-    lines = [
-        _look_up(Claim(submission, person), roster)
-        for member in members
-        for person in _split(member, roster)
-        if person.words or person.keys
-    ]
-    claims = []
-    for person in filter(str, submission.submitters):
-        claim = Claim(submission, person, uploaded=True, typed=False)
-        if len(known := roster.by_key(person)) == 1:
-            claim.student, claim.by_key = known[0], True
-        if line := _own_line(claim, lines):
-            lines.remove(line)
-            claim.person, claim.typed = person.filled_from(line.person), True
-        if not claim.student:
-            fuller = _look_up(claim, roster)
-            # An id that the uploader mistyped does not undo the name that the platform gives.
-            claim = _look_up(replace(claim, person=person), roster) if fuller.candidates else fuller
-        claims.append(claim)
-    return claims + lines
-
-
-def _split(person: Person, roster: Directory) -> list[Person]:
-    """Several names on one line. Only the roster can tell them from "Last, First"."""
-    parts = [Person(part.strip()) for part in re.split(r"[,&/+]|\band\b", person.name)]
-    parts = [part for part in parts if part.words]
-    if len(parts) < 2 or roster.by_name(person) or not all(map(roster.by_name, parts)):
-        return [person]
-    return [*parts[:-1], replace(person, name=parts[-1].name)]
-
-
-def _own_line(uploader: Claim, lines: list[Claim]) -> Claim | None:
-    """The one line of the group cell in which the uploader names themselves."""
-    known = uploader.student
-    me = known.person.filled_from(uploader.person) if known else uploader.person
-    lines = [line for line in lines if not (known and line.by_key and line.student is not known)]
-    for fits in (
-        lambda other: me.shares_key(other) and me.same_name(other),
-        lambda other: me.same_name(other) or uploader.person.same_name(other),
-        lambda other: me.shares_key(other) and not me.unlike_name(other),
-        lambda other: me.similar_name(other) and not me.differs(other),
-    ):
-        if fitting := [line for line in lines if fits(line.person)]:
-            return fitting[0] if len(fitting) == 1 else None
-    return None
-
-
-def _look_up(claim: Claim, roster: Directory) -> Claim:
-    """The claim, matched against the roster: by id or email, then by name."""
-    person = claim.person
-    keyed, named = roster.by_key(person), roster.by_name(person)
-    found = keyed or named or roster.by_similar_name(person)
-    if len(keyed) == 1 and named and not keyed[0].person.similar_name(person):
-        found = keyed + named  # One student's name, with another's id.
-    if len(found) != 1:
-        return replace(claim, candidates=found, doubt=_undecided(person, found) if found else "")
-    listed = found[0].person
-    if keyed:
-        sure = not listed.unlike_name(person)
-    else:
-        sure = bool(named) and not listed.differs(person, ["id"])
-    doubt = "" if sure else f"“{person}” in {claim.submission.key} was taken to be {listed}."
-    return replace(claim, student=found[0], by_key=bool(keyed), doubt=doubt)
-
-
-def _undecided(person: Person, students: list[Student]) -> str:
-    listed = " or ".join(str(student.person) for student in students[:MAX_LISTED])
-    return f"“{person}” could be {listed}, so this row is matched to nobody."
 
 
 def _withdraw_contested(student: Student, claims: list[Claim]) -> None:
@@ -153,32 +176,37 @@ def _contests(rival: Claim, claim: Claim, listed: Person) -> bool:
 
 
 def _is_one(known: Person, person: Person, same_group: bool) -> bool:
-    """Whether two who share a key are one person, or one of them has typed the other's."""
+    """Return whether two who share a key are one person. If not, one has typed the other's."""
     if any(kind in ACCOUNTS for kind, _ in known.keys.items() & person.keys.items()):
         return True
-    if known.differs(person, ["id"]) or known.unlike_name(person):
+    if known.differs(person, ["id"]) or known.contradicts(person):
         return False
     return not (same_group and known.words and person.words) or known.similar_name(person)
 
 
-def _place_off_roster(claim: Claim, others: Directory, group: set[Student | None]) -> None:
+def _place_off_roster(
+    claim: Claim, roster: Directory, others: Directory, group: set[Student | None]
+) -> None:
     """Join the claim to the one earlier row that it fits, or start a row for it."""
     person = claim.person
-    keyed = others.by_key(person)
-    named = [] if claim.candidates else others.by_name(person)
+    if roster.by_key(Person(id=person.id, email=person.email)):
+        # A listed student's id on this row would carry the score to them in any later import.
+        person = replace(person, name=person.name or str(person), id="", email="")
+    keyed = claim.allowed(others.by_key(person))
+    named = [] if claim.candidates else claim.allowed(others.by_name(person))
     fitting = [student for student in keyed if _is_one(student.person, person, student in group)]
     fitting = fitting or [student for student in named if not student.person.differs(person)]
     if len(fitting) == 1:
         claim.student = student = fitting[0]
-        if student not in keyed:
+        if student not in keyed and student not in group:
             student.flags.append("Matched across submissions by name alone; it may be two people.")
-        elif person.words and student.person.words and not student.person.similar_name(person):
+        elif student.person.unlike_name(person):
             student.flags.append(f"Named as “{person}” in {claim.submission.key}.")
         others.learn(student, person)
         return
     claim.student = others.add(person)
     if fitting:
-        claim.student.flags.append(_undecided(person, fitting))
+        claim.doubt = could_be(person, fitting)
     elif not claim.uploaded:
         for other in (keyed or named)[:MAX_LISTED]:
             for one, two in ((claim.student, other), (other, claim.student)):

@@ -1,141 +1,216 @@
-"""Reads the class list, as Canvas, Gradescope, Moodle or a spreadsheet saves it."""
+"""Reads the class list, as a learning platform or a spreadsheet saves it."""
 
-import csv
-import io
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, replace
-from itertools import islice
 from pathlib import Path
 
 from tastelab.errors import UserError
-from tastelab.gradebook.people import Person
+from tastelab.gradebook.exports import Submission, read_time
+from tastelab.gradebook.headings import bare, count_headings, find_columns, not_understood
+from tastelab.gradebook.people import KEYS, Directory, Person
+from tastelab.gradebook.sheets import SAVE_AS, Sheet, read_sheets
 
-# In lower case, without spaces or punctuation. Where a file has several, the earliest here wins.
-HEADINGS = {
-    "name": "fullname studentname name student",
-    "first": "firstname givenname givennames forename first",
-    "last": "lastname surname familyname last",
-    "id": "sisuserid sid studentid studentidnumber studentnumber studentno idnumber uid id",
-    "email": "email emailaddress studentemail mail",
-    "login": "sisloginid login loginid username netid",
-    "section": "section sections sectionname labsection discussionsection",
-    "role": "role",
-    "submission": "submissionid",
-    "lateness": "latenesshms",
-}
-IDENTIFYING = {"name", "first", "last", "id", "email"}
-STAFF = {"instructor", "teacher", "ta", "teachingassistant", "reader", "grader", "observer"}
-MAX_TITLE_ROWS = 20
-SAVE_AS = 'save it from your spreadsheet as "CSV UTF-8"'
+MAX_NAMED = 12
+_NO_VALUE = ("", "na", "none", "null", "nan")
+_STAFF = re.compile(
+    r"(course)?(instructor|teacher|staff|ta|teachingassistant|reader|grader|observer|designer)"
+)
+_SUMMARY = re.compile(
+    r"(?i)(class |grand |sub)?(totals?|sum|summe|gesamt|average|mean|median|count"
+    r"|dates?|due date|points|points possible)( students)?[\s:=\d]*"
+)
+_CANVAS_ASSIGNMENT = re.compile(r"(?s).*\s\(\d+\)")
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """A column of Canvas's gradebook export."""
+
+    heading: str  # Its title and id, such as "Lab 9 (12345)".
+    points: float = 0  # The points possible, or 0 if they are not known.
+    has_grades: bool = False
+
+
+@dataclass
+class Worksheet:
+    """What Moodle's grading worksheet says, as it says it in the site's language."""
+
+    headings: dict[str, str]  # By their kinds in HEADINGS.
+    maximum: str = ""
+    identifiers: dict[str, str] = field(default_factory=dict)  # "Participant 17", by "17".
+    teams: dict[str, list[Person]] = field(default_factory=dict)
 
 
 @dataclass
 class Roster:
     people: list[Person] = field(default_factory=list)
-    late: set[str] = field(default_factory=set)  # Gradescope's grades file says which were late.
+    # Both go by a Gradescope submission's key, or by a Moodle participant's number.
+    late: set[str] = field(default_factory=set)
+    times: dict[str, str] = field(default_factory=dict)
+    assignments: list[Assignment] = field(default_factory=list)
+    worksheet: Worksheet | None = None
+    notes: list[str] = field(default_factory=list)  # What was in the file, and was not used.
+
+    def annotate(self, submissions: Iterable[Submission]) -> None:
+        """Add what the list says of each submission: its time, its lateness and its team."""
+        teams = self.worksheet.teams if self.worksheet else {}
+        for submission in submissions:
+            keys = [submission.key]
+            if submission.platform == "Moodle":
+                name = submission.team or "".join(one.name for one in submission.submitters)
+                if bare(name) in teams:
+                    submission.team, submission.submitters = name, list(teams[bare(name)])
+                keys = [one.moodle_id for one in submission.submitters]
+                keys = keys or [submission.account] * (not submission.team)
+            submission.late |= not self.late.isdisjoint(keys)
+            submission.time = max([submission.time, *(self.times.get(key, "") for key in keys)])
+
+    def updated_by(self, newer: "Roster") -> "Roster":
+        """Return the class after another list is given.
+
+        A list of the same kind and sections that has most of these students replaces this one.
+        Any other list adds its students, and what it knows of them.
+        """
+        directory = Directory(newer.people)
+        kept = []
+        for person in self.people:
+            found = directory.by_key(person)
+            found = found or [s for s in directory.by_name(person) if not s.person.differs(person)]
+            if len(found) == 1:
+                directory.learn(found[0], person)
+            else:
+                kept.append(person)
+        people = [student.person for student in directory.students]
+        sections = {person.section for person in newer.people}
+        covered = [person for person in self.people if person.section in sections]
+        dropped = [person for person in kept if person.section in sections]
+        if _kinds(newer.people) >= _kinds(dropped) and 2 * len(dropped) <= len(covered):
+            kept = [person for person in kept if person not in dropped]
+        return Roster(
+            people + kept,
+            newer.late | (self.late - newer.times.keys()),
+            self.times | newer.times,
+            newer.assignments or self.assignments,
+            newer.worksheet or self.worksheet,
+            newer.notes,
+        )
 
 
 def read_roster(path: Path) -> Roster:
     if path.suffix.lower() == ".zip":
-        raise UserError(f"{path} is a zip; --roster takes the class list, as a CSV file")
-    header, lines = _table(path)
-    columns = _columns(header)
-    points = [row for _, row in lines if "pointspossible" in map(_bare, row)]
-    # Anywhere but in Canvas's own file, "ID" is the school's id, and must not go into an import.
-    is_canvas = "id" in header and bool(points or {"sisuserid", "sisloginid"} & set(header))
-    if is_canvas:
-        columns = _columns([name if name != "id" else "" for name in header])
-        columns["canvas_id"] = header.index("id")
-
+        raise UserError(f"{path} is a zip; --roster takes the class list, as a CSV or .xlsx file")
+    sheets = read_sheets(path, count_headings)
+    first = max(sheets, key=lambda sheet: count_headings(sheet.header), default=None)
+    if not first or not first.header:
+        rows = (row for sheet in sheets for _, row in sheet.lines if any(row))
+        start = ", ".join(next(rows, []))[:100]
+        raise UserError(
+            f"the roster {path} has no column headed Name, SID or Email (it starts “{start}”); "
+            f"add a row with such headings and {SAVE_AS}"
+        )
     roster, seen = Roster(), dict[tuple[str, str], int]()
-    for number, row in lines:
-        if row in points or list(map(_bare, row)) == header:
-            continue
-        where = f"{path}, line {number}"
-        if any(cell.strip() for cell in row[len(header) :]):
-            raise UserError(
-                f"{where} has more cells than there are headings; "
-                "put quotes around a name that holds a comma"
+    for sheet in sheets:
+        if list(map(bare, sheet.header)) == list(map(bare, first.header)):
+            _read_sheet(sheet, f"{path}, sheet {sheet.name}" if sheet.name else path, roster, seen)
+        elif sheet.header or sheet.lines:
+            roster.notes.append(
+                f"The roster's sheet {sheet.name} was skipped: its headings differ."
             )
-        cells = {kind: _tidy(row[n]) for kind, n in columns.items() if n < len(row)}
-        person = _person(cells, where)
-        if _bare(cells.get("role", "")) in STAFF:
-            continue
-        if not person.keys and _bare(person.name) in ("", "total", "sum", "average", "mean"):
-            continue
-        if is_canvas and person.words == ["test", "student"] and not person.id:
-            continue
-        if re.search("[1-9]", cells.get("lateness", "")):
-            roster.late.add(f"submission_{cells.get('submission')}")
-        _enrol(person, roster.people, seen, where)
-    if not roster.people:
+    if not roster.people and not roster.worksheet:
         raise UserError(f"{path} lists no students; put one on each line below the headings")
+    roster.notes = list(dict.fromkeys(roster.notes))
     return roster
 
 
 def sections_in(text: str, sections: Iterable[str]) -> list[str]:
-    """The course's sections that a roster's "CS 189 Section A1" names."""
+    """Return the course's sections that a roster's text, such as "CS 189 Section A1", names."""
     pattern = r"(?i)(?<![^\W_]){}(?![^\W_])"
     return [name for name in sections if re.search(pattern.format(re.escape(name)), text)]
 
 
-def _table(path: Path) -> tuple[list[str], list[tuple[int, list[str]]]]:
-    """The headings, and the rows below them with their line numbers."""
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise UserError(
-            f"cannot read the roster {path} ({error.strerror}); check --roster"
-        ) from None
-    except UnicodeDecodeError:
-        raise UserError(f"the roster {path} is not UTF-8 text; {SAVE_AS}") from None
-
-    try:
-        # The row and separator that give the most headings win, so a title above does no harm.
-        starts = [
-            (len(IDENTIFYING.intersection(_columns(list(map(_bare, row))))), -n, separator)
-            for separator in ",;\t|"
-            for n, row in enumerate(islice(_reader(text, separator), MAX_TITLE_ROWS))
-        ]
-        found, above, separator = max(starts, key=lambda start: start[:2], default=(0, 0, ""))
-        if not found:
-            raise UserError(
-                f"the roster {path} has no column headed Name, SID or Email; "
-                f"add a row of headings and {SAVE_AS}"
-            )
-        (_, header), *lines = list(enumerate(_reader(text, separator), 1))[-above:]
-    except csv.Error as error:
-        raise UserError(f"the roster {path} is not a CSV file ({error}); {SAVE_AS}") from None
-    for number, row in lines:
-        # A cell may have several lines, but not one that is a row in itself.
-        inner = (line for cell in row for line in cell.splitlines()[1:])
-        if any(line.count(separator) >= len(header) - 1 for line in inner):
-            raise UserError(f"{path}, line {number} leaves a quote open; close it or remove it")
-    return list(map(_bare, header)), lines
+def read_number(text: str) -> float:
+    """Return a number that has a decimal point or a decimal comma, or 0 if it is not one."""
+    match = re.fullmatch(r"([\d.,]+?)(?:[.,](\d\d?))?", text.strip())
+    return float(f"{re.sub('[.,]', '', match[1])}.{match[2] or 0}") if match else 0
 
 
-def _reader(text: str, separator: str) -> Iterable[list[str]]:
-    return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+def _read_sheet(
+    sheet: Sheet, source: Path | str, roster: Roster, seen: dict[tuple[str, str], int]
+) -> None:
+    header = list(map(bare, sheet.header))
+    lines = {n: row + [""] * (len(header) - len(row)) for n, row in sheet.lines}
+    points = [row for row in lines.values() if "pointspossible" in map(bare, row[:2])]
+    lines = {n: row for n, row in lines.items() if row not in points}
+    lines = {n: row for n, row in lines.items() if list(map(bare, row)) != header}
+    # Anywhere but in Canvas's own file, "ID" is the school's id, and must not go into an import.
+    is_canvas = "id" in header and bool(points or {"sisuserid", "sisloginid"} & set(header))
+    visible = [name if name != "id" or not is_canvas else "" for name in header]
+    columns = find_columns(visible, list(lines.values()))
+    if is_canvas:
+        columns["canvas_id"] = header.index("id")
+    if {"participant", "grade", "modified"} <= columns.keys():
+        maxima = (row[columns["maximum"]] for row in lines.values() if "maximum" in columns)
+        headings = {kind: sheet.header[n] for kind, n in columns.items()}
+        roster.worksheet = Worksheet(headings, next(filter(None, maxima), ""))
+
+    students = []
+    for number, row in lines.items():
+        where = f"{source}, line {number}"
+        cells = {kind: _tidy(row[n]) for kind, n in columns.items()}
+        cells |= {kind: "" for kind in KEYS if bare(cells.get(kind, "")) in _NO_VALUE}
+        person = _person(cells, where)
+        _note_hand_in(cells, person, roster)
+        if _STAFF.fullmatch(bare(cells.get("role", ""))) or _is_summary(person, row):
+            continue
+        if is_canvas and person.words == ["test", "student"] and not person.id:
+            continue
+        if not person.keys and re.search(r"\d{3}|:|(?i:^section\b|^lab \w*\d)", person.name):
+            roster.notes.append(f"{where} was skipped, as “{person.name}” is not a student.")
+        elif str(person):
+            _enrol(person, roster.people, seen, where)
+            students.append(row)
+
+    used = set(columns.values())
+    for n, heading in enumerate(sheet.header if is_canvas else []):
+        possible = points[0][n] if points else ""
+        if _CANVAS_ASSIGNMENT.fullmatch(heading) and "read only" not in possible:
+            has_grades = any(row[n].strip() for row in students)
+            roster.assignments.append(Assignment(heading, read_number(possible), has_grades))
+            used.add(n)
+    if unknown := not_understood(sheet.header, used):
+        more = f" and {len(unknown) - MAX_NAMED} more" * (len(unknown) > MAX_NAMED)
+        roster.notes.append(
+            f"Roster columns that were not used: {', '.join(unknown[:MAX_NAMED])}{more}. If one "
+            "says who a student is, head it First Name, Last Name, SID, Email or Section."
+        )
 
 
-def _columns(header: list[str]) -> dict[str, int]:
-    return {
-        kind: header.index(name)
-        for kind, names in HEADINGS.items()
-        for name in reversed(names.split())
-        if name in header
-    }
+def _note_hand_in(cells: dict[str, str], person: Person, roster: Roster) -> None:
+    """Keep what a row of Gradescope's grades or of Moodle's worksheet says of a submission."""
+    if re.search("[1-9]", cells.get("lateness", "")):
+        roster.late.add(f"submission_{cells.get('submission')}")
+    if (worksheet := roster.worksheet) and (number := person.moodle_id):
+        worksheet.identifiers[number] = cells["participant"]
+        if cells.get("team") and str(person):
+            worksheet.teams.setdefault(bare(cells["team"]), []).append(person)
+        if re.search(r"\blate\b", cells.get("status", "")):
+            roster.late.add(number)
+        if time := read_time(cells.get("submitted", ""), ("%A, %d %B %Y, %I:%M %p",)):
+            roster.times[number] = time
 
 
-def _bare(text: str) -> str:
-    return re.sub(r"[\W_]", "", text).casefold()
+def _is_summary(person: Person, row: list[str]) -> bool:
+    """Return whether a row holds totals, dates or points, under a word that says so."""
+    label = next(filter(None, map(_tidy, row)), "")
+    is_only_name = person.name in ("", label) and not person.email
+    return is_only_name and bool(_SUMMARY.fullmatch(label))
 
 
 def _tidy(cell: str) -> str:
-    """Without stray spaces, or what spreadsheets put around an id: ="007", '007 and 7.0."""
+    """Remove stray spaces, and what programs put around an id: ="007", '007, #007 and 7.0."""
     text = " ".join(re.sub("[\0\u200b\ufeff]", "", cell).split())
-    return re.sub(r"""^(?:="(.*)"|'(\d+)|(\d+)[.,]0+)$""", r"\1\2\3", text)
+    return re.sub(r"""^(?:="(.*)"|'(\d+)|#(\S*)|(\d+)[.,]0+)$""", r"\1\2\3\4", text)
 
 
 def _person(cells: dict[str, str], where: str) -> Person:
@@ -145,15 +220,17 @@ def _person(cells: dict[str, str], where: str) -> Person:
             f"{where}: a spreadsheet has rounded the id to {person.id}; "
             "download the roster again, or format that column as text"
         )
-    if person.id.casefold() in ("-", "n/a", "na", "none", "null", "nan", "#n/a"):
-        person = replace(person, id="")
-    name = person.name
-    if "last" in cells and ("first" in cells or " " not in name):
-        name = f"{cells.get('first', name)} {cells['last']}".strip() or name
+    # Beside a column for one part of the name, "Name" holds either the other part or the whole.
+    name, first, last = person.name, cells.get("first", ""), cells.get("last", "")
+    if (first and last) or not name:
+        name = f"{first} {last}".strip()
+    elif not set(Person(first or last).words) <= set(person.words) and "," not in name:
+        name = f"{first} {name} {last}".strip()
     return replace(
         person,
-        name=name or cells.get("first", ""),
+        name=name,
         email=person.email or (person.login if "@" in person.login else ""),
+        moodle_id="".join(re.findall(r"\d+$", cells.get("participant", ""))),
     )
 
 
@@ -173,3 +250,7 @@ def _enrol(
             f"{where}: {person.name} has the same {kind} as {people[n].name}, {key[1]}; "
             "correct one of them"
         )
+
+
+def _kinds(people: list[Person]) -> set[str]:
+    return {kind for person in people for kind in person.keys}
