@@ -10,9 +10,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 from benchmarks.measure import TASTELAB, build, measure, otter_run
 from tastelab.autograder.batch import Batch
+from tastelab.autograder.outline import read_outline
 from tastelab.example import simulate, solved
 from tastelab.example.answers import STYLES, right_answer
-from tastelab.gradebook import grade_class
+from tastelab.gradebook import GradingJob, grade_class
 from tastelab.grader.questions import FUNCTIONS
 from tastelab.workers import n_cores
 from tests.support import blank, run_all, save
@@ -160,6 +161,8 @@ def grading(folder):
 
     batch, spent = Batch(course / "grader", folder / "out1000/results"), []
 
+    outline = read_outline(course / "grader")
+
     def stored(uploads):
         start = time.perf_counter()
         results = list(batch.grade(uploads, n_cores()))
@@ -167,7 +170,7 @@ def grading(folder):
         return results
 
     start = time.perf_counter()
-    grade_class(large, course, folder / "pages", stored, roster)
+    grade_class(GradingJob([large], course, folder / "pages", roster), outline, stored)
     pages = time.perf_counter() - start - spent[0]
     yield (
         "Gradebook and pages for those 1,000",

@@ -7,7 +7,7 @@ import msgspec
 
 from tastelab.autograder.outline import FORMAT, Outline, Plan, Prompt, Question, Section
 from tastelab.autograder.results import Member, QuestionResult, Result
-from tastelab.gradebook import grade_class
+from tastelab.gradebook import GradingJob, grade_class
 
 PLAN = Plan(
     "test",
@@ -61,7 +61,7 @@ class Classroom:
     def __init__(self, root, outline=OUTLINE):
         self.root, self.path, self.out = root, root / "in", root / "out"
         self.course = save({"grader/outline.json": msgspec.json.encode(outline)}, root / "course")
-        self.uploads = None
+        self.outline, self.uploads = outline, None
 
     def _grade(self, uploads):
         self.uploads = dict(uploads)
@@ -72,12 +72,24 @@ class Classroom:
             unreadable = Result("unreadable", "It is no notebook.")
             yield key, msgspec.json.decode(text, type=Result) if text else unreadable
 
-    def grade(self, files=None, roster=None):
+    def grade(self, files=None, roster=None, paths=None, **options):
+        """`paths` default to the folder into which the files are saved."""
         save(files or {}, self.path)
         if isinstance(roster, str):
             roster = save({"class.csv": roster}, self.root) / "class.csv"
-        self.summary = grade_class(self.path, self.course, self.out, self._grade, roster)
+        paths = [self.path] if paths is None else paths
+        job = GradingJob(paths, self.course, self.out, roster, **options)
+        self.summary = grade_class(job, self.outline, self._grade)
         self.rows = read_csv(self.out / "grades.csv")
+        return self
+
+    def decide(self, *lines, file="decisions.csv"):
+        """Type these rows into a decisions file, and bring the gradebook up to date."""
+        save({file: "\n".join(["student,item,value,reason", *lines, ""])}, self.out)
+        return self.grade(paths=[])
+
+    def policy(self, text):
+        save({"course.toml": f"[sections.A1]\n[sections.B1]\n[policy]\n{text}"}, self.course)
         return self
 
     def table(self, *columns):

@@ -100,7 +100,7 @@ def test_one_notebook_or_one_groups_folder_is_one_submission(room):
     files = {"g/a.ipynb": work(8), "g/.ipynb_checkpoints/a.ipynb": work(8), "g/data.csv": ""}
     assert room.grade(files).table("submission", "total") == [("g", "8")]
     room.path /= "g/a.ipynb"
-    assert room.grade().table("submission", "total") == [("a.ipynb", "8")]
+    assert room.grade(fresh=True).table("submission", "total") == [("a.ipynb", "8")]
 
 
 def test_a_class_among_the_submissions_is_flagged(room):

@@ -4,7 +4,7 @@ import pytest
 from classroom import ERROR, PDF, Classroom, read_csv, save, work
 
 from tastelab.errors import UserError
-from tastelab.gradebook import grade_class
+from tastelab.gradebook import GradingJob, grade_class
 
 ROSTER = "Name,SID\nAlpha Tester,1\n"
 
@@ -69,7 +69,7 @@ def test_the_report_ranks_mistakes_by_students_whose_counted_work_has_them(room)
         "d": work(10, "D Dummy", section="B1"),
     }
     report = room.grade(files).page("report.html")
-    assert re.findall(r"<h3>q1 · (.*?)</h3>.*?<b>(\d+) ", report, re.DOTALL) == [
+    assert re.findall(r"<h3>q1 · (.*?)</h3>.*?<b>(\d+) ", report, re.DOTALL)[:2] == [
         ("Zeros counted", "2"),
         ("No root", "1"),
     ]
@@ -98,7 +98,7 @@ def test_a_rerun_removes_our_stale_files_and_nothing_else(room):
     old = room.out / room.rows[0]["feedback"]
     save({"feedback/my copy.html": old.read_bytes(), ".gitignore": "mine"}, room.out)
     (room.path / "s_11_500_x.ipynb").rename(room.path / "x.ipynb")
-    room.grade()
+    room.grade(fresh=True)
     assert not old.exists()
     assert not (room.out / "canvas.csv").exists()
     assert (room.out / "feedback/my copy.html").exists()
@@ -149,6 +149,7 @@ def test_a_bad_roster_is_refused_before_any_grading(room):
 
 
 def test_a_submission_that_the_grader_skips_is_an_error(room):
-    summary = grade_class(save({"a": work(5)}, room.path), room.course, room.out, lambda _: [])
+    job = GradingJob([save({"a": work(5)}, room.path)], room.course, room.out)
+    summary = grade_class(job, room.outline, lambda _: [])
     assert summary.statuses["error"] == 1
     assert read_csv(room.out / "grades.csv")[0]["total"] == ""

@@ -2,39 +2,59 @@
 
 import argparse
 import contextlib
+import shlex
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from tastelab.cli.common import AddCommand
+from tastelab.cli.common import AddCommand, say
 from tastelab.errors import UserError
+
+if TYPE_CHECKING:
+    from tastelab.gradebook import GradingJob
 
 
 def add_commands(command: AddCommand) -> None:
     grade = command("grade", _grade, "grade submissions, and write the gradebook and the report")
     grade.add_argument(
-        "path",
+        "paths",
         type=Path,
+        nargs="*",
         metavar="PATH",
-        help="a notebook, a folder or zip of them, or a Gradescope, Canvas or Moodle download",
+        help="a notebook, a folder or zip of them, or a platform's download; they join the class "
+        "that OUT keeps, which is brought up to date even with no PATH",
     )
     grade.add_argument("--out", type=Path, default=Path("grades"), help="default: grades")
     grade.add_argument("--roster", type=Path, metavar="CSV", help="the class list")
+    grade.add_argument(
+        "--fresh",
+        action="store_true",
+        help="forget OUT's submissions and roster, not its decisions",
+    )
+    grade.add_argument(
+        "--withdraw",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="take the submission of this name out of the class",
+    )
+    grade.add_argument(
+        "--unconfined",
+        action="store_true",
+        help="let student code read and change whatever you can (needed on macOS and Windows)",
+    )
 
     example = command("example", _example, "simulate a class and grade it, to see what you get")
     example.add_argument("--out", type=Path, default=Path("example"), help="default: example")
     example.add_argument(
         "--size", type=_count, default=40, metavar="N", help="groups (default: 40)"
     )
+    example.add_argument("--unconfined", action="store_true", help=argparse.SUPPRESS)
 
     for sub in (grade, example):
         sub.add_argument("--course", type=Path, default=Path(), metavar="DIR", help="default: .")
         sub.add_argument("--jobs", type=_count, metavar="N", help="default: one per core")
-        sub.add_argument(
-            "--unconfined",
-            action="store_true",
-            help="let student code read and change whatever you can (needed on macOS and Windows)",
-        )
 
 
 def _count(text: str) -> int:
@@ -44,6 +64,27 @@ def _count(text: str) -> int:
 
 
 def _grade(args: argparse.Namespace) -> int:
+    from tastelab.gradebook import GradingJob
+
+    job = GradingJob(args.paths, args.course, args.out, args.roster, args.fresh, args.withdraw)
+    return _run(job, args.jobs, confined=not args.unconfined)
+
+
+def _example(args: argparse.Namespace) -> int:
+    from tastelab.example import simulate
+    from tastelab.gradebook import GradingJob
+
+    # The example is not confined, so nothing but our own code may be in its class.
+    if (out := args.out / "grades").exists():
+        raise UserError(
+            f"{args.out} already holds a class; delete it, or choose another folder with --out"
+        )
+    folder, roster = simulate(args.course, args.out, args.size)
+    print(f"Wrote {args.size} simulated submissions in {folder}.")
+    return _run(GradingJob([folder], args.course, out, roster), args.jobs, confined=False)
+
+
+def _run(job: "GradingJob", n_jobs: int | None, confined: bool) -> int:
     from tqdm import tqdm
 
     from tastelab.autograder.batch import Batch
@@ -51,30 +92,28 @@ def _grade(args: argparse.Namespace) -> int:
     from tastelab.autograder.results import Result
     from tastelab.config import read_course
     from tastelab.gradebook import grade_class
+    from tastelab.gradebook.output import RESULTS
     from tastelab.workers import n_cores
 
-    course, out = args.course.resolve(), args.out.resolve()
-    secrets = course, out, args.path.resolve()
-    batch = Batch(course / "grader", out / "results", secrets, confined=not args.unconfined)
+    course, out = job.course.resolve(), job.out.resolve()
+    grader = course / "grader"
+    outline = read_outline(grader)
+    secrets = course, out, *(path.resolve() for path in job.paths)
+    batch = Batch(grader, out / RESULTS, secrets, confined=confined)
     tqdm.monitor_interval = 0  # Its thread would be running when the workers fork.
 
     def grade(uploads: Mapping[str, Sequence[Path]]) -> Iterator[tuple[str, Result]]:
-        results = batch.grade(uploads, args.jobs or n_cores())
+        results = batch.grade(uploads, n_jobs or n_cores())
         pause = 0.1 if sys.stderr.isatty() else 5
         yield from tqdm(results, "Grading", len(uploads), unit=" submissions", mininterval=pause)
 
-    summary = grade_class(args.path, args.course, args.out, grade, args.roster)
+    summary = grade_class(job, outline, grade)
     print(summary)
     with contextlib.suppress(UserError):  # Grading needs only what was built.
-        if read_course(course).digest != read_outline(course / "grader").settings:
+        if read_course(course).digest != outline.settings:
             print("course.toml has changed. These grades follow the last `tastelab build`.")
-    return 1 if summary.statuses["error"] else 0
-
-
-def _example(args: argparse.Namespace) -> int:
-    from tastelab.example import simulate
-
-    args.path, args.roster = simulate(args.course, args.out, args.size)
-    print(f"Wrote {args.size} simulated submissions in {args.path}.")
-    args.out /= "grades"
-    return _grade(args)
+    option = f" --out {shlex.quote(str(job.out))}" if job.out != Path("grades") else ""
+    print(f"To settle flags and mark written answers, run: tastelab review{option}")
+    for fault in summary.faults:
+        say(f"tastelab: {fault}")
+    return 1 if summary.statuses["error"] or summary.faults else 0

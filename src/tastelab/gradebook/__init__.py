@@ -1,98 +1,120 @@
-"""From a class's download to its grades, feedback pages and report."""
+"""From a class's downloads to its grades, feedback pages and report."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tastelab.autograder.outline import Outline, read_outline
+from tastelab.autograder.outline import Outline
 from tastelab.autograder.results import Result
-from tastelab.gradebook import output
+from tastelab.errors import UserError
+from tastelab.gradebook import items, legacy, output, records
+from tastelab.gradebook.book import Gradebook
+from tastelab.gradebook.decisions import Decision, DecisionFiles
 from tastelab.gradebook.download import Download
-from tastelab.gradebook.pages import render_pages
-from tastelab.gradebook.roster import Roster, read_roster, sections_in
-from tastelab.gradebook.rows import Row, make_rows
-from tastelab.gradebook.tables import canvas_csv, grades_csv
+from tastelab.gradebook.intake import Intake
+from tastelab.gradebook.policy import read_policy
+from tastelab.gradebook.publishing import Summary, publish, start_decisions
+from tastelab.gradebook.records import Records
+from tastelab.gradebook.roster import read_roster
 
 Grade = Callable[[Mapping[str, Sequence[Path]]], Iterable[tuple[str, Result]]]
 
 
 @dataclass(frozen=True)
-class Summary:
-    submissions: int
-    statuses: dict[str, int]  # Rows of grades.csv, by status. Every status is a key.
-    need_a_person: int  # Submissions, as listed in the report.
-    written: list[Path]
-    notes: list[str]
+class GradingJob:
+    """What one `tastelab grade` was asked to do."""
 
-    def __str__(self) -> str:
-        counts = ", ".join(f"{n} {status}" for status, n in self.statuses.items() if n)
-        head = f"Submissions: {self.submissions} ({self.need_a_person} for a person to look at)"
-        paths = (f"  {path}" for path in self.written)
-        return "\n".join([head, f"Rows: {counts}", "Wrote:", *paths, *self.notes])
+    paths: Sequence[Path]
+    course: Path
+    out: Path
+    roster: Path | None = None
+    fresh: bool = False  # Forget the submissions and the roster of earlier runs.
+    withdraw: Sequence[str] = ()  # The keys of submissions to take out of the class.
 
 
-def grade_class(
-    path: Path, course: Path, out: Path, grade: Grade, roster: Path | None = None
-) -> Summary:
-    """Grade everything in `path`, and write the results in `out`.
+def grade_class(job: GradingJob, outline: Outline, grade: Grade) -> Summary:
+    """Add the job's submissions to the class that its output folder keeps, and grade them all.
 
     `grade` takes the files and folders of each upload by a key that is the same on every run,
     and yields each key with its result, in any order. All input is checked before it is called.
     """
-    outline = read_outline(course / "grader")
-    output.check_places(path, course, out, roster)
-    listed = read_roster(roster) if roster else Roster()
+    out = job.out
+    for path in job.paths:
+        output.check_places(path, job.course, out, job.roster)
+        if not path.exists():
+            raise UserError(f"{path} does not exist; name a notebook, a folder or a zip")
+    if not job.paths and (job.fresh or not (out / output.LEDGER).is_file()):
+        raise UserError(f"there is no class in {out} to grade again; name the submissions")
+    policy = read_policy(job.course)
+    roster = read_roster(job.roster) if job.roster else None
+    DecisionFiles(out).read()
 
+    with output.lock(output.prepare(out), "grading", seconds=5):
+        output.remove_scratch(out)
+        known = None if job.fresh else records.load(out) or legacy.recover(out, outline)
+        known = replace(known or Records(outline), outline=outline, policy=policy)
+        if roster:
+            known.roster = known.roster.updated_by(roster) if known.roster.people else roster
+        notes = (roster.notes if roster else []) + _take_in(job, known, grade)
+        with output.lock(out, "publishing"):
+            with output.lock(out, "deciding"):
+                records.save(known, out)
+                start_decisions(out)
+                _withdraw(job, known)
+                (book := Gradebook(out, known)).refresh()
+            summary = publish(book)
+    return replace(summary, notes=notes + summary.notes)
+
+
+def _take_in(job: GradingJob, known: Records, grade: Grade) -> list[str]:
+    """Grade what was given and what is kept, and put the whole class in `known`."""
+    out, upload_mb, notes = job.out, known.outline.limits.upload_mb, []
     with ExitStack() as cleanup:
 
         def scratch() -> Path:
             # Under `out`, where neither git nor a student's code sees it.
-            folder = TemporaryDirectory(prefix=".unpacked-", dir=output.prepare(out).resolve())
+            folder = TemporaryDirectory(prefix=output.UNPACKED, dir=out.resolve())
             return Path(cleanup.enter_context(folder))
 
-        ignored = [
-            place.resolve() for place in (out, *out.resolve().parents, course, roster) if place
-        ]
-        download = Download(scratch, outline.limits.upload_mb, ignored)
-        submissions = {submission.key: submission for submission in download.submissions(path)}
-        output.prepare(out)
+        places = out, *out.resolve().parents, job.course, job.roster
+        ignored = [place.resolve() for place in places if place]
+        intake = Intake(known.kept, out)
+        for path in job.paths:
+            download = Download(scratch, upload_mb, ignored)
+            for submission in intake.find(path, download):
+                intake.add(submission, path, upload_mb, download.simulated)
+            notes += download.notes
+        for key in job.withdraw:
+            if key not in intake.kept:
+                raise UserError(f"{out} has no submission called {key}; copy it from grades.csv")
+
+        earlier = [one for key, one in intake.kept.items() if key not in intake.given]
+        folder = scratch()
+        for number, one in enumerate(earlier):  # So that a rebuild reaches the whole class.
+            one.submission.paths = records.copy_out(one, out, folder / str(number))
+        submissions = {key: one.submission for key, one in intake.kept.items()}
         for key, result in grade({key: s.paths for key, s in submissions.items() if s.paths}):
             submissions[key].result = result
-    for key in listed.late.intersection(submissions):
-        submissions[key].late = True
-
-    rows = make_rows(list(submissions.values()), listed.people, outline)
-    files = {output.GRADES: grades_csv(rows, outline)}
-    if any(row.person.canvas_id for row in rows):
-        files[output.CANVAS] = canvas_csv(rows, outline)
-    written = [out / name for name in (*files, output.REPORT, output.FEEDBACK)]
-    kept = output.publish(out, files | render_pages(rows, outline, download.simulated))
-
-    statuses = Counter(row.status for row in rows)
-    return Summary(
-        len(submissions),
-        {status: statuses[status] for status in ("graded", "unreadable", "missing", "error")},
-        len({row.submission for row in rows if row.submission and row.flags}),
-        written,
-        download.notes + _notes(rows, outline, kept),
-    )
-
-
-def _notes(rows: list[Row], outline: Outline, kept: list[Path]) -> list[str]:
-    notes = [f"A file that was changed by hand is kept as {path}." for path in kept]
-    sections = {row.person.section for row in rows} - {""}
-    if sections and not any(sections_in(text, outline.sections) for text in sections):
+    known.kept = intake.finish()
+    known.roster.annotate([one.submission for one in known.kept])
+    if earlier and job.paths:
+        notes.append(f"Kept from earlier runs: {len(earlier)}. To start afresh, pass --fresh.")
+    if frozen := sum(1 for one in earlier if not one.source):
         notes.append(
-            f"The roster names none of the sections {', '.join(outline.sections)}, "
-            "so nobody's section was checked."
-        )
-    left_out = sum(1 for row in rows if row.graded and not row.for_canvas)
-    if left_out and any(row.person.canvas_id for row in rows):
-        notes.append(
-            f"Graded rows left out of {output.CANVAS}: {left_out}. They are flagged, or have no "
-            "Canvas id; for everyone's id, give Canvas's gradebook export as --roster."
+            f"Results of tastelab 0.1.0, which a rebuild cannot change: {frozen}. "
+            "To regrade them, name their download again."
         )
     return notes
+
+
+def _withdraw(job: GradingJob, known: Records) -> None:
+    if job.withdraw:
+        work = {one.submission.key: one.work for one in known.kept}
+        (files := DecisionFiles(job.out)).read()
+        reason = "Withdrawn with `tastelab grade --withdraw`."
+        added = [
+            Decision("", items.WITHDRAWN, key, reason, basis=work[key]) for key in job.withdraw
+        ]
+        files.change(added, remove=added)

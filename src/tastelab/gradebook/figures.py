@@ -2,9 +2,10 @@
 
 import statistics
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from tastelab.autograder.outline import Outline
+from tastelab.autograder.outline import Outline, Prompt, Question
 from tastelab.gradebook.exports import Submission
 from tastelab.gradebook.rows import Row
 
@@ -13,35 +14,112 @@ Groups = dict[Submission, list[Row]]
 
 
 @dataclass
-class Cohort:
-    """The graded students of one section, or of the whole class."""
+class Topic:
+    """A question or a prompt, which may have a different number in each plan."""
 
-    title: str
-    totals: list[float] = field(default_factory=list)
-    bins: list[int] = field(default_factory=lambda: [0] * N_BINS)
-    states: Counter[tuple[str, str]] = field(default_factory=Counter)  # By question and state.
+    part: Question | Prompt
+    numbers: dict[str, None] = field(default_factory=dict)
 
     @property
-    def median(self) -> float:
-        return statistics.median(self.totals)
-
-    @property
-    def mean(self) -> float:
-        return statistics.fmean(self.totals)
+    def number(self) -> str:
+        """Its number, or "" if the plans disagree."""
+        return "".join(self.numbers) if len(self.numbers) == 1 else ""
 
 
 @dataclass
 class Misconception:
-    question: str
+    folder: str
     title: str
-    groups: Groups = field(default_factory=dict)
+    groups: Groups = field(default_factory=lambda: defaultdict(list))
 
     @property
     def n_students(self) -> int:
         return sum(map(len, self.groups.values()))
 
 
-def groups_of(rows: list[Row]) -> Groups:
+@dataclass
+class SameAnswer:
+    """One answer to a prompt, with everyone who gave it. Only spaces and capitals may differ."""
+
+    text: str
+    groups: Groups = field(default_factory=lambda: defaultdict(list))
+
+    @property
+    def rows(self) -> list[Row]:
+        return [row for rows in self.groups.values() for row in rows]
+
+
+class Cohort:
+    """The students of one section, or of the whole class."""
+
+    def __init__(self, title: str, rows: list[Row]) -> None:
+        self.title, self.rows = title, rows
+        self.statuses = Counter(row.status for row in rows)
+        self.submissions = {one for row in rows for one in row.standing.submissions}
+        self.questions, self.prompts = topics(rows)
+        graded = [(row.total, row) for row in rows if row.total is not None]
+        self.graded = [row for _, row in graded]
+        totals = [total for total, _ in graded] or [0]
+        self.median, self.mean = statistics.median(totals), statistics.fmean(totals)
+        most = {row.max_total for row in self.graded}
+        self.max_total = most.pop() if len(most) == 1 else None  # None if the plans differ.
+        shares = [total / (row.max_total or 1) for total, row in graded]
+        tenths = Counter(min(int(round(share * N_BINS, 6)), N_BINS - 1) for share in shares)
+        self.bins = [tenths[n] for n in range(N_BINS)]
+        if self.max_total is None and shares:
+            self.median, self.mean = 100 * statistics.median(shares), 100 * statistics.fmean(shares)
+        self.states: defaultdict[str, Counter[str]] = defaultdict(Counter)  # By question's folder.
+        for row in self.graded:
+            for folder, score in row.scores.items():
+                full = score.decided and score.points >= score.result.max_score > 0
+                self.states[folder]["right" if full else score.result.state] += 1
+
+    def misconceptions(self) -> list[Misconception]:
+        """Return them with the most common first."""
+        found: dict[tuple[str, str], Misconception] = {}
+        for row in self.graded:
+            for folder, score in row.scores.items():
+                for title in score.result.mistakes:
+                    one = found.setdefault((folder, title), Misconception(folder, title))
+                    one.groups[score.submission].append(row)
+        return sorted(found.values(), key=lambda one: (-one.n_students, one.folder, one.title))
+
+
+def cohorts(rows: list[Row], outline: Outline) -> list[Cohort]:
+    """Return the class, and then its sections if there are several."""
+    sections: dict[str, list[Row]] = {name: [] for name in (*outline.sections, "")}
+    for row in rows:
+        sections.get(row.section, sections[""]).append(row)
+    parts = [Cohort(f"Section {name or 'unknown'}", own) for name, own in sections.items() if own]
+    return [Cohort("Whole class", rows), *(parts if len(parts) > 1 else [])]
+
+
+def topics(rows: Iterable[Row]) -> tuple[dict[str, Topic], dict[str, Topic]]:
+    """Return the questions and the prompts of these students' plans, by their lasting names."""
+    questions: dict[str, Topic] = {}
+    prompts: dict[str, Topic] = {}
+    for plan in {id(row.plan): row.plan for row in rows}.values():
+        for question in plan.questions:
+            questions.setdefault(question.folder, Topic(question)).numbers[question.name] = None
+        for number, prompt in plan.prompts.items():
+            prompts.setdefault(prompt.key, Topic(prompt)).numbers[number] = None
+    return questions, prompts
+
+
+def answers(rows: Iterable[Row], key: str) -> list[SameAnswer]:
+    """Return each different answer to a prompt, the most repeated first."""
+    found: dict[str, SameAnswer] = {}
+    for row in rows:
+        if (answer := row.answers.get(key)) and answer.text:
+            plain = " ".join(answer.text.casefold().split())
+            if plain not in found:
+                found[plain] = SameAnswer(answer.text)
+            found[plain].groups[answer.submission].append(row)
+    # Equally common ones go by their text, since the order of the rows would give names away.
+    return [found[plain] for plain in sorted(found, key=lambda p: (-len(found[p].groups), p))]
+
+
+def groups_of(rows: Iterable[Row]) -> Groups:
     groups = defaultdict(list)
     for row in rows:
         if row.submission:
@@ -49,45 +127,8 @@ def groups_of(rows: list[Row]) -> Groups:
     return dict(sorted(groups.items(), key=lambda group: group[0].key))
 
 
-def cohorts(groups: Groups, outline: Outline) -> list[Cohort]:
-    """The class, then its sections if there are several. None is empty."""
-    everyone = Cohort("Whole class")
-    sections = {name: Cohort(f"Section {name}") for name in outline.sections}
-    unknown = Cohort("Section unknown")
-    for submission, rows in groups.items():
-        if (result := submission.result).status == "graded":
-            share = result.total / (outline.max_total or 1)
-            for cohort in (everyone, sections.get(result.section, unknown)):
-                cohort.totals += [result.total] * len(rows)
-                cohort.bins[min(int(round(share * N_BINS, 6)), N_BINS - 1)] += len(rows)
-                for question in result.questions:
-                    cohort.states[question.name, question.state] += len(rows)
-    found = [cohort for cohort in (everyone, *sections.values(), unknown) if cohort.totals]
-    return found if len(found) > 2 else found[:1]
-
-
-def misconceptions(groups: Groups) -> list[Misconception]:
-    """The most common first."""
-    found: dict[tuple[str, str], Misconception] = {}
-    for submission, rows in groups.items():
-        for question in submission.result.questions:
-            for title in question.mistakes:
-                key = question.name, title
-                found.setdefault(key, Misconception(*key)).groups[submission] = rows
-    return sorted(found.values(), key=lambda one: (-one.n_students, one.question, one.title))
-
-
-def answers(groups: Groups, number: str) -> list[tuple[str, Groups]]:
-    """Each different answer to a prompt with those who gave it, the most repeated first."""
-    found: defaultdict[str, Groups] = defaultdict(dict)
-    for submission, rows in groups.items():
-        if text := submission.result.answers.get(number):
-            found[text][submission] = rows
-    return sorted(found.items(), key=lambda answer: -len(answer[1]))
-
-
 def reasons(rows: list[Row]) -> dict[str, list[Row]]:
-    """Each flag on a group's rows with those whom it is about, or none if it is about all."""
+    """Return each flag of a group with those whom it is about, or none if it is about all."""
     found = defaultdict(list)
     for row in rows:
         for flag in row.flags:

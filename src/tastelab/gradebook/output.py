@@ -2,15 +2,23 @@
 
 import hashlib
 import os
-from collections.abc import Iterable, Mapping
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
+from filelock import FileLock, Timeout
+
 from tastelab.errors import UserError
+from tastelab.files import Ledger, digest_of, write_atomically
 
 GRADES, CANVAS, REPORT, FEEDBACK = "grades.csv", "canvas.csv", "report.html", "feedback"
-RESULTS = "results"  # The grader's store.
-LEDGER = ".tastelab-written"  # A digest of each file's name and content, as we wrote it.
+DECISIONS = "decisions.csv"
+RESULTS = "results"  # The autograder's store.
+KEPT = ".gradebook"  # The class as it is kept from one run to the next.
+LEDGER = ".tastelab-written"
+UNPACKED = ".unpacked-"  # How the name of a scratch folder starts.
 
 
 def check_places(path: Path, course: Path, out: Path, roster: Path | None) -> None:
@@ -25,9 +33,10 @@ def check_places(path: Path, course: Path, out: Path, roster: Path | None) -> No
         raise UserError(f"{path} is a table; name the submissions, and give a roster with --roster")
     if any(place.is_file() for place in (folder, *folder.parents, folder / FEEDBACK)):
         raise UserError(f"a file is in the way of the folder {out / FEEDBACK}; {elsewhere}")
-    ours = [folder / name for name in (GRADES, CANVAS, REPORT, FEEDBACK, RESULTS)]
+    names = GRADES, CANVAS, REPORT, FEEDBACK, RESULTS, KEPT, *Ledger(folder / LEDGER).digests
+    ours = {folder / name for name in names}
     for given in filter(None, (path, roster)):
-        if given.resolve() == folder or any(map(given.resolve().is_relative_to, ours)):
+        if given.resolve() == folder or ours & {given.resolve(), *given.resolve().parents}:
             raise UserError(f"writing to {out} could overwrite {given}; {elsewhere}")
     if source in folder.parents:
         top = source / folder.relative_to(source).parts[0]
@@ -38,11 +47,29 @@ def check_places(path: Path, course: Path, out: Path, roster: Path | None) -> No
 
 def prepare(out: Path) -> Path:
     """Make the folder, and keep it out of git before anything private is in it."""
-    out.mkdir(parents=True, exist_ok=True)
+    (out / KEPT).mkdir(parents=True, exist_ok=True)
     if not os.path.lexists(out / ".gitignore"):
-        _write(out / ".gitignore", b"*\n")
+        write_atomically(out / ".gitignore", b"*\n")
     (out / LEDGER).touch()
     return out
+
+
+@contextmanager
+def lock(out: Path, purpose: str, seconds: float = 60) -> Iterator[None]:
+    """Wait until nobody else does this in the folder. A lock ends with its process."""
+    try:
+        with FileLock(out / KEPT / f"{purpose}.lock").acquire(seconds, poll_interval=0.01):
+            yield
+    except Timeout:
+        raise UserError(
+            f"another tastelab is {purpose} in {out}; let it finish, then try again"
+        ) from None
+
+
+def remove_scratch(out: Path) -> None:
+    """Remove what a run that was killed left behind. Hold the lock for grading."""
+    for folder in out.glob(f"{UNPACKED}*"):
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def publish(out: Path, files: Mapping[str, bytes]) -> list[Path]:
@@ -51,43 +78,31 @@ def publish(out: Path, files: Mapping[str, bytes]) -> list[Path]:
     A file that is in the way and is not as we left it is renamed. Returns the new names.
     """
     (out / FEEDBACK).mkdir(exist_ok=True)
-    before = set((out / LEDGER).read_text(encoding="ascii", errors="replace").split())
-    now = {_digest(name, content) for name, content in files.items()}
-    _record(out, before | now)  # So that a run which is cut short still knows its own files.
+    ledger, new = _ledger(out), {name: [digest_of(content)] for name, content in files.items()}
+    ledger.expect(new)
     kept = []
     for name, content in files.items():
         path = out / name
-        if path.is_file():
-            if (present := path.read_bytes()) == content:
-                continue
-            if _digest(name, present) not in before:
-                names = (path.with_stem(f"{path.stem}-edited-{n}") for n in count(1))
-                kept.append(path.rename(next(new for new in names if not new.exists())))
-        _write(path, content)
-    for name in {CANVAS, *(f"{FEEDBACK}/{n}" for n in os.listdir(out / FEEDBACK))} - set(files):
-        if (path := out / name).is_file() and _digest(name, path.read_bytes()) in before:
-            path.unlink()
-    _record(out, now)
+        if path.is_file() and path.read_bytes() == content:
+            continue
+        if ledger.is_edited(name):
+            names = (path.with_stem(f"{path.stem}-edited-{n}") for n in count(1))
+            kept.append(path.rename(next(free for free in names if not free.exists())))
+        write_atomically(path, content)
+    for name in ledger.digests.keys() - files.keys():
+        if (out / name).is_file() and not ledger.is_edited(name):
+            (out / name).unlink()
+    ledger.record(new)
     return kept
 
 
-def _digest(name: str, content: bytes) -> str:
-    return hashlib.sha256(ascii(name).encode() + content).hexdigest()[:24]
-
-
-def _record(out: Path, digests: Iterable[str]) -> None:
-    _write(out / LEDGER, "".join(f"{digest}\n" for digest in sorted(digests)).encode())
-
-
-def _write(path: Path, content: bytes) -> None:
-    draft = path.with_name(f".{path.name}.{os.getpid()}.draft")
-    try:
-        draft.write_bytes(content)
-        draft.replace(path)
-    except OSError as error:
-        raise UserError(
-            f"cannot write {path} ({error.strerror}); close it if it is open, "
-            "check the free space and run the same command again"
-        ) from None
-    finally:
-        draft.unlink(missing_ok=True)
+def _ledger(out: Path) -> Ledger:
+    """Return the folder's ledger. Release 0.1.0 listed a digest of each name and content."""
+    ledger = Ledger(out / LEDGER)
+    if not ledger.digests and (listed := set(ledger.path.read_bytes().split())):
+        pages = (f"{FEEDBACK}/{name}" for name in os.listdir(out / FEEDBACK))
+        for name in (GRADES, CANVAS, REPORT, *pages):
+            content = (out / name).read_bytes() if (out / name).is_file() else b""
+            if hashlib.sha256(ascii(name).encode() + content).hexdigest()[:24].encode() in listed:
+                ledger.digests[name] = [digest_of(content)]
+    return ledger

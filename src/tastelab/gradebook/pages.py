@@ -3,36 +3,42 @@
 import hashlib
 import re
 import unicodedata
-from collections import Counter, defaultdict
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import jinja2
+from markupsafe import Markup
 
-from tastelab.autograder.outline import Outline
+from tastelab.checks.markup import as_html
 from tastelab.gradebook import figures
+from tastelab.gradebook.book import Gradebook
 from tastelab.gradebook.exports import Submission
-from tastelab.gradebook.output import FEEDBACK, REPORT
-from tastelab.gradebook.rows import Row
+from tastelab.gradebook.output import FEEDBACK
+from tastelab.gradebook.prose import NameHider, markdown
+from tastelab.gradebook.rows import Row, Standing
+from tastelab.gradebook.settling import describe
 
-
-def page_of(submission: Submission) -> str:
-    """The path of its feedback page, which depends on no other submission."""
-    return _page(submission.key)
+STATES = {
+    "right": "✓ Right",
+    "partly done": "◐ Partly done",
+    "wrong": "✗ Not right yet",
+    "crashed": "! Crashed",
+    "not started": "– Not started",
+}
 
 
 @lru_cache(maxsize=8192)
-def _page(key: str) -> str:
+def page_named(key: str, student: str = "") -> str:
+    """Return the path of a submission's page, or of one student's own version of it."""
     plain = unicodedata.normalize("NFKD", key).encode("ascii", "ignore").decode()
     stem = re.sub(r"[^A-Za-z0-9]+", "-", plain.removesuffix(".ipynb"))[:60].strip("-")
-    return (
-        f"{FEEDBACK}/{stem or 'upload'}-{hashlib.sha256(ascii(key).encode()).hexdigest()[:8]}.html"
-    )
+    unique = hashlib.sha256(ascii(key + student).encode()).hexdigest()[:8]
+    return f"{FEEDBACK}/{stem or 'upload'}-{unique}.html"
 
 
-def render_pages(rows: list[Row], outline: Outline, simulated: bool) -> dict[str, bytes]:
-    """Every page, by its path in the output folder."""
-    templates = jinja2.Environment(
+@cache
+def templates() -> jinja2.Environment:
+    environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
         autoescape=True,
         auto_reload=False,
@@ -40,33 +46,64 @@ def render_pages(rows: list[Row], outline: Outline, simulated: bool) -> dict[str
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters.update(points=lambda value: f"{round(value, 2):g}", page=page_of)
-
-    def render(template: str, **values: object) -> bytes:
-        text = templates.get_template(template).render(values, outline=outline, simulated=simulated)
-        return text.encode("utf-8", "backslashreplace")
-
-    names = defaultdict(list)
-    for row in rows:
-        for submission in filter(None, (row.submission, *row.superseded)):
-            names[submission].append(row.person.name)
-    superseded = Counter(submission for row in rows for submission in row.superseded)
-    questions = {question.name: question for question in outline.questions}
-    pages = {
-        page_of(s): render(
-            "feedback.html", submission=s, names=own, superseded=superseded[s], questions=questions
-        )
-        for s, own in names.items()
-    }
-    groups = figures.groups_of(rows)
-    pages[REPORT] = render(
-        "report.html",
-        n_submissions=len(names),
-        statuses=Counter(row.status for row in rows),
-        cohorts=figures.cohorts(groups, outline),
-        misconceptions=figures.misconceptions(groups),
-        answers={number: figures.answers(groups, number) for number in outline.prompts},
-        flagged=[(s, own, why) for s, own in groups.items() if (why := figures.reasons(own))],
-        missing=[row for row in rows if not row.submission],
+    environment.filters.update(
+        points=lambda value: f"{round(value, 2):g}",
+        markdown=markdown,
+        feedback=lru_cache(maxsize=4096)(lambda text: Markup(as_html(text))),
     )
-    return pages
+    environment.globals.update(STATES=STATES, describe=describe, figures=figures)
+    return environment
+
+
+def render(template: str, book: Gradebook, **values: object) -> bytes:
+    values |= {"outline": book.outline, "policy": book.records.policy, "simulated": book.simulated}
+    return templates().get_template(template).render(values).encode("utf-8", "backslashreplace")
+
+
+def feedback_pages(book: Gradebook) -> tuple[dict[str, bytes], dict[Row, str]]:
+    """Return every page by its path, and the path of the page that counts for each student.
+
+    A group shares one page, unless its members' results differ. Then each has their own, so that
+    nobody reads what staff decided about a partner.
+    """
+    pages, paths = {}, {}
+
+    def add(path: str, row: Row, named: list[Row], counts_for: list[Row]) -> None:
+        names = {one: name for one in named if (name := _name(one, row.submission))}
+        paths.update(dict.fromkeys(counts_for, path))
+        values = {"row": row, "names": names, "named": named, "counts_for": counts_for}
+        pages[path] = render("feedback.html", book, **values)
+
+    rows = {row.standing: row for row in book.rows}
+    for submission, standings in book.register.groups.items():
+        named = [rows[standing] for standing in standings]
+        counted = [row for row in named if row.counted == [submission]]
+        if counted and all(_as_shown(row) == _as_shown(counted[0]) for row in counted[1:]):
+            add(page_named(submission.key), counted[0], named, counted)
+        else:
+            plain = book.settling.counting.row(Standing(named[0].person, [submission]))
+            book.settling.counting.add_up(plain)
+            add(page_named(submission.key), plain, named, [])
+    for row in book.rows:
+        if row not in paths and (row.counted or row.decisions):
+            key = row.submission.key if row.submission else "no submission"
+            add(page_named(key, row.standing.ref), row, [row], [row])
+    return pages, paths
+
+
+def _name(row: Row, submission: Submission | None) -> str:
+    """A doubtful match may be to someone outside the group, so it keeps the name as typed."""
+    claims = (claim for claim in row.standing.claims if claim.submission is submission)
+    return next((claim.person.name for claim in claims if claim.doubt), row.person.name)
+
+
+def _as_shown(row: Row) -> tuple[object, ...]:
+    scores = [(score.points, score.decided) for score in row.scores.values()]
+    marks = [answer.mark for answer in row.answers.values()]
+    return row.status, row.total, row.total_decided, row.days_late, row.comments, scores, marks
+
+
+def report(book: Gradebook) -> bytes:
+    cohorts = figures.cohorts(book.rows, book.outline)
+    hider = NameHider(book.register)
+    return render("report.html", book, cohorts=cohorts, page_named=page_named, hider=hider)

@@ -1,80 +1,76 @@
 """grades.csv, and the file that Canvas imports."""
 
-import csv
-import io
-import re
-from collections.abc import Iterable
+from collections.abc import Mapping
 
-from tastelab.autograder.outline import Outline
-from tastelab.gradebook.pages import page_of
 from tastelab.gradebook.rows import Row, outcome
+from tastelab.gradebook.settling import describe
+from tastelab.gradebook.spreadsheet import as_csv
 
 ASSIGNMENT = "Recommender systems activity"
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
-# Where the list separator is a semicolon, Excel starts a new cell after each one.
-_FORMULA = re.compile(r'(^|;)(?=[\s"]*[=+\-@＝＋－＠])')
-
-Cell = str | float
+Record = dict[str, str | float]
 
 
-def grades_csv(rows: list[Row], outline: Outline) -> bytes:
+def grades_csv(rows: list[Row], feedback: Mapping[Row, str]) -> bytes:
+    """A column such as q2 holds the question that has that number in the row's own plan."""
+    plans = {id(row.plan): row.plan for row in rows}.values()
+    numbers = {question.name for plan in plans for question in plan.questions}
     header = [
         *("review", "name", "id", "email", "section", "status", "total", "max_total"),
-        *(question.name for question in outline.questions),
+        *sorted(numbers, key=lambda name: (len(name), name)),
         *("participation", "max_participation", "flags", "submission", "file", "submitted"),
-        *("late", "superseded", "roster_section", "canvas_id", "feedback"),
+        *("late", "superseded", "roster_section", "canvas_id", "feedback", "plan", "held"),
+        *("participation_points", "days_late", "late_penalty", "misconceptions", "decisions"),
     ]
-    records = (_record(row, outline) for row in rows)
-    return _csv([header, *([record.get(name, "") for name in header] for record in records)])
+    records = (_record(row) | {"feedback": feedback.get(row, "")} for row in rows)
+    return as_csv([header, *([record.get(name, "") for name in header] for record in records)])
 
 
-def _record(row: Row, outline: Outline) -> dict[str, Cell]:
+def _record(row: Row) -> Record:
     person = row.person
-    record: dict[str, Cell] = {
+    decisions = (f"{describe(row, item, one)} ({one.reason})" for item, one in row.decisions)
+    record: Record = {
         "review": "yes" if row.flags else "",
         "name": person.name,
         "id": person.id,
         "email": person.email,
         "section": row.section,
         "status": row.status,
-        "max_total": outline.max_total,
-        "max_participation": len(outline.prompts),
+        "max_total": row.max_total,
+        "max_participation": len(row.required_prompts),
         "flags": " | ".join(row.flags),
         "superseded": " | ".join(map(outcome, row.superseded)),
         "roster_section": person.section,
         "canvas_id": person.canvas_id,
+        "plan": row.plan.name,
+        "held": "yes" if row.held else "",
+        "decisions": " | ".join(decisions),
     }
     if submission := row.submission:
-        record["submission"], record["file"] = submission.key, submission.result.file
-        record["submitted"], record["late"] = submission.time, "yes" if submission.late else ""
-        record["feedback"] = page_of(submission)
-    if result := row.graded:
-        record["total"], record["participation"] = result.total, len(result.answers)
-        record |= {question.name: question.score for question in result.questions}
+        record["submission"] = " | ".join(one.key for one in row.counted)
+        record["file"], record["submitted"] = submission.result.file, submission.time
+        record["late"], record["days_late"] = "yes" if row.days_late else "", row.days_late or ""
+    if row.total is not None:
+        record["total"] = row.total
+    if row.total is not None and row.scores:
+        scores = row.scores.values()
+        record |= {score.question.name: score.points for score in scores}
+        record["participation"], record["late_penalty"] = row.participation, row.late_penalty
+        record["participation_points"] = row.participation_points
+        record["misconceptions"] = " | ".join(
+            f"{score.question.name}: {title}" for score in scores for title in score.result.mistakes
+        )
     return record
 
 
-def canvas_csv(rows: list[Row], outline: Outline) -> bytes:
+def canvas_csv(rows: list[Row]) -> bytes:
     """A student with no score has no line, so an import leaves their grade as it is."""
-    lines: list[list[Cell]] = [
+    lines: list[list[str | float]] = [
         ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", ASSIGNMENT],
-        ["Points Possible", "", "", "", "", outline.max_total],
+        ["Points Possible", "", "", "", "", max(row.max_total for row in rows)],
     ]
     for row in rows:
-        if result := row.for_canvas:
+        if row.total is not None and row.person.canvas_id and not row.held:
             person = row.person
             # The SIS columns stay empty: an id that a student typed must not steer the import.
-            lines.append([person.name, person.canvas_id, "", "", person.section, result.total])
-    return _csv(lines)
-
-
-def _csv(lines: Iterable[Iterable[Cell]]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerows(map(_inert, line) for line in lines)
-    return text.getvalue().encode("utf-8-sig", "backslashreplace")  # Excel needs the mark.
-
-
-def _inert(cell: Cell) -> str:
-    if not isinstance(cell, str):
-        return f"{cell:.10g}"
-    return cell and _FORMULA.sub(r"\1'", _CONTROL.sub(" ", cell))
+            lines.append([person.name, person.canvas_id, "", "", person.section, row.total])
+    return as_csv(lines)

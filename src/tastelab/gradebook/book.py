@@ -1,0 +1,143 @@
+"""The gradebook: the kept class, with the decisions applied to it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+import msgspec
+
+from tastelab.files import write_atomically
+from tastelab.gradebook import items, output
+from tastelab.gradebook.counting import Counting
+from tastelab.gradebook.decisions import Decision, DecisionFiles
+from tastelab.gradebook.exports import Submission
+from tastelab.gradebook.records import Records
+from tastelab.gradebook.register import Register
+from tastelab.gradebook.rows import Row, Standing
+from tastelab.gradebook.rulings import read_rulings
+from tastelab.gradebook.settling import Faults, Settling
+
+FIRST_READ = f"{output.KEPT}/first-read.json"
+FirstRead = dict[str, tuple[str, str]]
+
+
+class Gradebook:
+    """Call `refresh`, with the folder's lock held, to take in the decisions as they are now."""
+
+    def __init__(self, out: Path, records: Records) -> None:
+        self.out, self.records, self.outline = out, records, records.outline
+        self.files = DecisionFiles(out)
+        self.kept = {one.submission.key: one for one in records.kept}
+        self.simulated = any(one.simulated for one in records.kept)
+        work = {one.submission: one.work for one in records.kept}
+        self.settling = Settling(Counting(records.outline, records.policy), work, {})
+        with suppress(OSError, msgspec.DecodeError):
+            text = (out / FIRST_READ).read_bytes()
+            self.settling.first_read = msgspec.json.decode(text, type=FirstRead)
+        self.decisions: list[Decision] = []
+        self.rows: list[Row] = []
+        self.faults: Faults = []
+        self.unused: list[Decision] = []  # They were right once, but their student has gone.
+        self.withdrawn: dict[str, Decision] = {}  # By the submission's key.
+        self.register: Register
+        self._unruled: Register | None = None  # The class before anyone says who a name is.
+        self._structure: list[Decision] | None = None
+        self._structure_faults: Faults = []
+        self._notices: dict[Submission, list[str]] = {}
+        self._made: dict[Standing, tuple[list[Decision], Row]] = {}
+
+    def refresh(self) -> None:
+        """Read the decisions, and work out again the rows that they change."""
+        n_read, self.decisions = len(self.settling.first_read), self.files.read()
+        self.faults, self.unused = [], []
+        structure, by_name = [], defaultdict(list)
+        for decision in self.decisions:
+            if items.tidy(decision.item) in (*items.IDENTITY, items.WITHDRAWN):
+                structure.append(decision)
+            else:
+                by_name[decision.student].append(decision)
+        if structure != self._structure:
+            self._structure, self._made = structure, {}
+            self._restructure(structure)
+        self.faults += self._structure_faults
+
+        own: defaultdict[Standing, list[Decision]] = defaultdict(list)
+        for name, decisions in by_name.items():
+            for standing in self._find(name, decisions, self.faults):
+                own[standing] += decisions
+        self.rows = [self._row(standing, own[standing]) for standing in self.register.standings]
+        self.faults = sorted(set(self.faults), key=lambda fault: (fault[0].file, fault[0].line))
+        if len(self.settling.first_read) != n_read:
+            write_atomically(self.out / FIRST_READ, msgspec.json.encode(self.settling.first_read))
+
+    def _row(self, standing: Standing, decisions: list[Decision]) -> Row:
+        before, row = self._made.get(standing, ([], None))
+        # A held row's flags may give line numbers, which change as other rows are removed.
+        if not row or row.held or not _same(before, decisions):
+            more = [flag for one in standing.submissions for flag in self._notices.get(one, [])]
+            row, faults = self.settling.row(standing, decisions, self.register, more)
+            self._made[standing] = decisions, row
+            self.faults += faults
+        return row
+
+    def _find(self, name: str, decisions: Sequence[Decision], faults: Faults) -> list[Standing]:
+        try:
+            if found := self.register.find(name):
+                return found
+            why = f"no student has the id or email “{name}”; copy it from {output.GRADES}"
+        except ValueError as error:
+            faults += [(decision, str(error)) for decision in decisions]
+            return []
+        for decision in decisions:
+            if decision.basis or decision.id in self.settling.first_read:
+                self.unused.append(decision)
+            else:
+                faults.append((decision, why))
+        return []
+
+    def _restructure(self, decisions: list[Decision]) -> None:
+        """Work out again which submissions are in the class, and whose they are."""
+        self._structure_faults, self._notices, self.withdrawn = [], defaultdict(list), {}
+        naming = []
+        for decision in decisions:
+            try:
+                if items.tidy(decision.item) == items.WITHDRAWN:
+                    self._withdraw(decision)
+                else:
+                    naming.append(decision)
+            except ValueError as error:
+                self._structure_faults.append((decision, str(error)))
+        submissions = [
+            one.submission for key, one in self.kept.items() if key not in self.withdrawn
+        ]
+        make = partial(Register, submissions, self.records.roster.people, self.outline.sections)
+        if not self._unruled or list(self._unruled.groups) != submissions:
+            self._unruled = make()
+        rulings, faults, disputes = read_rulings(naming, self._unruled)
+        self.register = make(rulings) if rulings else self._unruled
+        self._structure_faults += faults
+        for key, flag in disputes:
+            self._notices[self.kept[key].submission].append(flag)
+
+    def _withdraw(self, decision: Decision) -> None:
+        key = decision.submission or decision.value
+        if not (kept := self.kept.get(key)):
+            if decision.basis or decision.id in self.settling.first_read:
+                return
+            raise ValueError(f"no submission is called “{key}”; copy it from {output.GRADES}")
+        now = items.WITHDRAWN, kept.work
+        basis = decision.basis or self.settling.first_read.setdefault(decision.id, now)[1]
+        if basis == kept.work:
+            self.withdrawn[key] = decision
+        else:
+            self._notices[kept.submission].append(
+                f"{key} was withdrawn, but it has changed since, so it is back."
+            )
+
+
+def _same(one: list[Decision], other: list[Decision]) -> bool:
+    return len(one) == len(other) and all(
+        a is b or (a.id, a.basis, a.by) == (b.id, b.basis, b.by) for a, b in zip(one, other)
+    )
