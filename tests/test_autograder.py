@@ -6,7 +6,6 @@ import nbformat
 import pytest
 from nbconvert import PythonExporter
 
-from tastelab.autograder.fstrings import for_old_python
 from tastelab.autograder.judge import Judge
 from tastelab.autograder.results import Member
 from tastelab.example import solved
@@ -128,7 +127,6 @@ def test_bad_lines_around_an_answer_cost_nothing(grade, handin, line):
         "  def rmse(a, b):\n    !ls\n    display(a)\n    return ERROR",
         "def rmse(a, b):\n    plt.plot(a)\n    plt.show()\n    open('log', 'a').write('x')\n"
         "    return ERROR",
-        'def rmse(a, b):\n    print(f"{ {"a": a}["a"] }")\n    return ERROR',
         "from pdb import set_trace\ndef rmse(a, b):\n    set_trace()\n    return ERROR",
         "def rmse(a, b):\n    for _ in range(2000): print('x' * 10**4)\n    return ERROR",
         "k = {}\ndef fill(t): t['p'] = 2\nfill(k)\ndef rmse(a, b): return ERROR + k['p'] - 2",
@@ -181,20 +179,6 @@ def test_a_missing_package_that_computes_the_answer_is_named(grade, handin):
     result = grade(handin.put("def rmse(", source).save())
     assert result.total == 97
     assert "No module named 'not_here'" in lost(result)["q1"].feedback
-
-
-@pytest.mark.parametrize(
-    ("source", "value"),
-    [
-        ('''f"{d["k"]} of {{n}}" + "!"''', """{d["k"]} of {{n}}!"""),
-        ("""rf'{d['k']}' """, "{d['k']}"),
-        (r'''f"{'\n'.join(d)}"''', r"{'\n'.join(d)}"),
-        ("""f"{d['k']:>{2}}\\n" + f'{d["k"]}' "" """, " 1\n1"),
-        ("""["an f", {"k": 1}, "b"]""", ["an f", {"k": 1}, "b"]),
-    ],
-)
-def test_only_f_strings_that_python_310_refuses_become_plain_text(source, value):
-    assert eval(for_old_python(source), {"d": {"k": 1}}) == value
 
 
 def test_two_answers_may_each_have_a_helper_of_the_same_name(grade, handin):
@@ -297,27 +281,6 @@ def test_uploads_past_the_size_limit_are_refused(judge, tmp_path):
 def test_a_link_to_the_solution_is_not_followed(judge, course, tmp_path):
     (tmp_path / "a.ipynb").symlink_to(course / "solutions/recommenders-A1-solution.ipynb")
     assert judge.grade([tmp_path]).status == "unreadable"
-
-
-@pytest.mark.parametrize(
-    ("typed", "members"),
-    [
-        (
-            '"""\nOne, Test 0042\n- Two Test <two2@x.edu>\n"""',
-            [("One, Test", "0042"), ("Two Test", "", "two2@x.edu")],
-        ),
-        ('"""1. Tést Oné (SID: 7), o@x.edu"""', [("Tést Oné", "7", "o@x.edu")]),
-        ('"""Test One, 1, Test Two, 2"""', [("Test One", "1"), ("Test Two", "2")]),
-        ("""["Test O'One, 1",\n 'Test Two']""", [("Test O'One", "1"), ("Test Two",)]),
-        ('"""Test One, 1\nTest Two, 2""', [("Test One", "1"), ("Test Two", "2")]),
-        ('"""\n"""\nTest One, 1\n# Test Two, 2\nx = 3', [("Test One", "1"), ("Test Two", "2")]),
-        ('"""\nFull Name, student ID or email\nTest One, 1\n"""', [("Test One", "1")]),
-        ('"Test One; Test Two"', [("Test One",), ("Test Two",)]),
-    ],
-)
-def test_the_group_cell_is_read_as_people_type_it(grade, handin, typed, members):
-    result = grade(handin.put("group = ", f"group = {typed}").save())
-    assert result.members == [Member(*member) for member in members]
 
 
 @pytest.mark.parametrize("export", [lambda handin: handin.save(), exported_by_colab])

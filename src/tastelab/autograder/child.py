@@ -2,24 +2,59 @@
 
 import builtins
 import contextlib
+import errno
+import linecache
 import marshal
 import os
 import random
 import sys
+import threading
+import time
+import traceback
 import types
+from dataclasses import dataclass, field
+from importlib.machinery import ModuleSpec
 from multiprocessing.connection import Connection
 from typing import Any
-from unittest.mock import MagicMock
 
 import msgspec
 import numpy as np
 
-from tastelab.checks import calls
+from tastelab.autograder import absent, relay
+from tastelab.autograder.shell import Shell
+from tastelab.checks import calls, stopping
 from tastelab.checks.diagnosis import Diagnosis, diagnose
-from tastelab.checks.values import plain
 
-# Names that only show things. Whatever is done to them succeeds, and does nothing.
-INERT = ("lab", "grader", "display", "get_ipython")
+BATCH_SECONDS = 0.1  # After this long, a batch of calls returns what it has.
+_STARTS_A_PROGRAM = {"subprocess.Popen", "os.system", "os.exec", "os.spawn", "os.posix_spawn"}
+
+
+@dataclass
+class Fault:
+    """How a top-level step failed."""
+
+    error: str  # The exception's type, or "timeout" or "died".
+    message: str = ""
+    line: int = 0
+
+    def __post_init__(self) -> None:
+        self.error, self.message = _text(self.error), _text(self.message)
+
+    @property
+    def is_syntax(self) -> bool:
+        return self.error in ("SyntaxError", "IndentationError", "TabError")
+
+    def __str__(self) -> str:
+        endings = {"timeout": "It ran too long.", "died": "It ended the Python process."}
+        return endings.get(self.error, f"{self.error}: {self.message}")
+
+
+@dataclass
+class Report:
+    """What happened in one top-level step."""
+
+    fault: Fault | None = None
+    put_back: list[str] = field(default_factory=list)
 
 
 def serve(connection: Connection) -> None:
@@ -35,55 +70,107 @@ def serve(connection: Connection) -> None:
 class Notebook:
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
-        sys.modules["__main__"] = main = types.ModuleType("__main__")
-        self.env = vars(main)
-        self.guarded: set[str] = set()
-        sys.path.append(os.getcwd())
+        self.main = sys.modules["__main__"] = types.ModuleType("__main__")
+        self.env = vars(self.main)
+        self.env.update(exit=sys.exit, quit=sys.exit)
+        self._shell: Any = None
+        self._missing: list[ImportError] = []
+        self._before: dict[str, Any] = {}
+        self._asking = threading.Lock()
+        sys.path.append("")
         random.seed(0)
         np.random.seed(0)
 
     def send(self, tag: str, payload: Any) -> None:
         self.connection.send_bytes(msgspec.msgpack.encode([tag, payload]))
 
-    def begin(
-        self, needed: set[str], guarded: set[str], variables: dict[str, Any], pretend: bool
-    ) -> None:
-        self.guarded = guarded
-        if pretend:  # Only the notebook's own imports: a library must learn what is missing.
-            self.env["__builtins__"] = {**vars(builtins), "__import__": _import_or_pretend}
-        self.env.update(variables, **{name: MagicMock() for name in INERT if name in needed})
-        self.env.update(exit=sys.exit, quit=sys.exit)
-        if "set_trace" in needed:  # Imported by name, it escapes the switch that `calls` throws.
-            sys.modules["IPython.core.debugger"] = sys.modules["ipdb"] = MagicMock()
-            vars(sys.modules["pdb"])["set_trace"] = MagicMock()
-
-    def run(self, code: bytes, writes: set[str], kind: str) -> tuple[str, list[str]]:
-        """Run one statement. Returns its error, and the names that it was not let rebind."""
-        known = {**vars(builtins), **self.env}
-        before = {name: known[name] for name in writes & self.guarded if name in known}
-        error = ""
+    def begin(self, cells: dict[int, str], with_shell: bool, pretend: bool) -> Report:
+        """Get ready to run these cells."""
         try:
-            exec(marshal.loads(code), self.env)
+            self._shell = Shell(self.main) if with_shell else None
+        except Exception as error:
+            return Report(Fault(type(error).__name__, calls.describe(error)))
+        vars(sys.modules["pdb"])["set_trace"] = sys.breakpointhook = calls.carry_on
+        if pretend:  # Only the notebook's own imports: a library must learn what is missing.
+            self.env["__builtins__"] = absent.pretending_builtins(self._missing)
+        for number, text in cells.items():
+            file = f"cell {number}"
+            linecache.cache[file] = len(text), None, [f"{n}\n" for n in text.split("\n")], file
+        return Report()
+
+    def set_up(self, source: str) -> Report:
+        # The set-up cell of a notebook from 0.1.0 would install Otter, which we have no use for.
+        for name in ("otter", "otter.test_files"):
+            sys.modules[name] = module = types.ModuleType(name)
+            vars(module).update(__spec__=ModuleSpec(name, None), ExceptionTestFile=None)
+        try:
+            exec(source, self.env)
+        except Exception as error:
+            return Report(Fault(type(error).__name__, calls.describe(error)))
+        return Report()
+
+    def run(self, cell: int, code: bytes | str, guarded: set[str], ends_cell: bool) -> Report:
+        """Run compiled code, or source through IPython. Cell 0 is the set-up.
+
+        If it replaces one of the `guarded` names with data, that is undone when its cell ends.
+        """
+        for name in guarded - self._before.keys():
+            self._before[name] = self.env.get(name, getattr(builtins, name, None))
+        report, file, n_missing = Report(), f"cell {cell}", len(self._missing)
+        try:
+            if isinstance(code, str) and not cell:
+                return self.set_up(code)
+            if isinstance(code, str):
+                self._run_source(file, code)
+            elif code:
+                exec(marshal.loads(code), self.env)
+            if len(self._missing) > n_missing:
+                raise self._missing[n_missing]
         except MemoryError:
             raise  # Whatever filled the memory is still there, so this process is of no more use.
-        except BaseException as raised:
-            error = _text(f"{type(raised).__name__}: {raised}")
-        if kind != "other":
-            return error, []
-        kept = [name for name, old in before.items() if _spoils(self.env.get(name, old), old)]
-        self.env.update({name: before[name] for name in kept})
-        return error, kept
+        except BaseException as error:
+            frames = traceback.walk_tb(error.__traceback__)
+            lines = (line for frame, line in frames if frame.f_code.co_filename == file)
+            line = next(lines, error.lineno if isinstance(error, SyntaxError) else 0)
+            report.fault = Fault(type(error).__name__, calls.describe(error), line or 0)
+        if ends_cell:
+            for name, old in self._before.items():
+                if _spoils(self.env.get(name, old), old):
+                    self.env[name] = old
+                    report.put_back.append(name)
+            self._before.clear()
+        return report
 
-    def survey(self, name: str) -> calls.Survey:
-        return calls.survey(self.env, name)
+    def _run_source(self, file: str, source: str) -> None:
+        whole = linecache.cache[file]
+        try:
+            self._shell.run(file, source)
+        finally:
+            if source.count("\n") + 1 != len(whole[2]):  # type: ignore[misc]
+                linecache.cache[file] = whole  # This was only one statement of the cell.
+
+    def n_missing(self) -> int:
+        return len(self._missing)
+
+    def survey(self, names: list[str]) -> list[calls.Survey]:
+        return [calls.survey(self.env, name) for name in names]
 
     def call(
-        self, name: str, args: list[Any], data: dict[str, Any], helpers: list[str], seconds: float
-    ) -> calls.Outcome:
+        self, name: str, batch: list[Any], data: dict[str, Any], helpers: list[str], seconds: float
+    ) -> list[calls.Outcome]:
+        """Call the answer with each list of arguments, or with as many as a short time allows."""
         overrides = {**data, **{helper: self._relay(helper) for helper in helpers}}
-        outcome = calls.call(self.env, name, args, overrides, seconds)
-        outcome.message, outcome.printed = _text(outcome.message), _text(outcome.printed)
-        return outcome
+        outcomes, end = [], time.monotonic() + BATCH_SECONDS
+        for args in batch:
+            try:
+                outcome = calls.call(self.env, name, args, overrides, seconds)
+            except KeyboardInterrupt:  # Nobody presses Stop here, so the answer raised it.
+                outcome = calls.Outcome(error="KeyboardInterrupt")
+            outcome.message, outcome.printed = _text(outcome.message), _text(outcome.printed)
+            outcomes.append(outcome)
+            if outcome.error in ("timeout", "MemoryError") or time.monotonic() > end:
+                break
+        return outcomes
 
     def diagnose(
         self, name: str, function: Any, examples: list[Any], helpers: list[str], seconds: float
@@ -94,37 +181,20 @@ class Notebook:
     def _relay(self, helper: str) -> Any:
         """The right answer stays with the supervisor. This only asks it for a result."""
 
-        def relay(*args: Any, **kwargs: Any) -> Any:
-            self.send("helper", [helper, plain(args), {k: plain(v) for k, v in kwargs.items()}])
-            result = self.connection.recv()
+        def ask(*args: Any, **kwargs: Any) -> Any:
+            named = {key: relay.pack(value) for key, value in kwargs.items()}
+            with self._asking, stopping.held():
+                self.send("helper", [helper, [relay.pack(arg) for arg in args], named])
+                result = self.connection.recv()
             if isinstance(result, Exception):
                 raise result
             return result
 
-        return relay
-
-
-class _Absent:
-    """Stands in for a missing package. It computes nothing, and leaves what it decorates alone."""
-
-    def __getattr__(self, name: str) -> "_Absent":
-        if name.startswith("__"):
-            raise AttributeError(name)
-        return self
-
-    def __call__(self, first: Any = None, /, *args: Any, **kwargs: Any) -> Any:
-        return first if callable(first) else self
-
-
-def _import_or_pretend(*args: Any, **kwargs: Any) -> Any:
-    try:
-        return __import__(*args, **kwargs)
-    except ModuleNotFoundError:
-        return _Absent()
+        return ask
 
 
 def _spoils(new: Any, old: Any) -> bool:
-    """As `rmse = rmse(a, b)`, `list = [1, 2]` and `np = 3` do."""
+    """Whether data has taken the place of a module, a function or a dict, as in `np = 3`."""
     if isinstance(old, types.ModuleType):
         return new is not old
     return not callable(new) if callable(old) else isinstance(old, dict) > isinstance(new, dict)
@@ -135,11 +205,17 @@ def _text(text: str) -> str:
 
 
 def serve_unconfined(connection: Connection, scratch: str, env: dict[str, str]) -> None:
+    def refuse_programs(event: str, args: Any) -> None:
+        """This is no defence. It keeps a leftover line from installing a package."""
+        if event in _STARTS_A_PROGRAM:
+            raise PermissionError(errno.EPERM, "The grader starts no programs")
+
     os.chdir(scratch)
     os.environ.clear()
     os.environ.update(env)
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in range(3):
         os.dup2(nowhere, stream)
+    sys.addaudithook(refuse_programs)
     with contextlib.suppress(MemoryError):
         serve(connection)

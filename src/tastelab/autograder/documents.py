@@ -49,6 +49,11 @@ class Document:
     cells: tuple[Cell, ...]
     packed: bytes = b""  # The set-up cell's zip, in base64.
 
+    def line(self, cell: int, line: int) -> str:
+        """Return a line of a cell, both counted from 1, or "" if there is no such line."""
+        lines = self.cells[cell - 1].text.split("\n") if 0 < cell <= len(self.cells) else []
+        return lines[line - 1].strip()[:400] if 0 < line <= len(lines) else ""
+
 
 def find_documents(upload: Upload, answers: list[str]) -> list[Document]:
     """Every distinct attempt at this activity. Raises Unreadable if there is none."""
@@ -59,7 +64,7 @@ def find_documents(upload: Upload, answers: list[str]) -> list[Document]:
         try:
             cells = tuple(_cells(name, content.removeprefix(codecs.BOM_UTF8)))
             text = "\n".join(cell.text for cell in cells)
-            # Another course may well have an `rmse`, but not three of our names.
+            # Another course may well use one of our names, but not three.
             if not _SECTION.search(text) and len(set(defines.findall(text))) < 3:
                 raise Unreadable("is not this activity's notebook")
             if sum(len(c.text) for c in cells if c.is_code and len(c.text) <= MAX_CELL) > MAX_CODE:
@@ -75,6 +80,10 @@ def find_documents(upload: Upload, answers: list[str]) -> list[Document]:
     if not found:
         raise Unreadable(" ".join(problems[:3]) or "The upload holds no files.")
     return list(found.values())
+
+
+def is_set_up(text: str) -> bool:
+    return '_set_up("' in text and "SECTION, EDITION = " in text
 
 
 def is_checkpoint(document: Document) -> bool:

@@ -1,29 +1,28 @@
-"""Grades one upload: runs the Otter tests here, against the student's functions in a child."""
+"""Grades one upload: runs the cases here, against the student's functions in a child process."""
 
-import json
 import math
 import re
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import closing
-from functools import lru_cache
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from tastelab.autograder import writing
-from tastelab.autograder.documents import find_documents, is_checkpoint
+from tastelab.autograder.documents import Document, find_documents, is_checkpoint
+from tastelab.autograder.loader import Loader
+from tastelab.autograder.marking import Marking
 from tastelab.autograder.origin import Origin, find_origin
-from tastelab.autograder.program import Program, plan
+from tastelab.autograder.program import Program, read_program
+from tastelab.autograder.readings import Reading, SetUp
 from tastelab.autograder.remote import RemoteAnswers
-from tastelab.autograder.results import QuestionResult, Result
-from tastelab.autograder.sandbox import Confined, Unconfined
-from tastelab.autograder.scoring import Scorer
+from tastelab.autograder.results import Result
+from tastelab.autograder.sandbox import Confined, Sandbox, Unconfined
+from tastelab.autograder.scoring import Scorer, question_result
 from tastelab.autograder.uploads import WANTED, Unreadable, Upload
 from tastelab.checks.group import group_text, read_members
-from tastelab.checks.values import decode
-from tastelab.student.experiments import VARIABLES, Data
 
 MAX_TIED, MAX_NOTES, MAX_CODE_KEPT = 3, 25, 8000
+PARSING_SECONDS = 2  # Of CPU time, for one upload. An ordinary notebook takes a few milliseconds.
+ONE_UPLOAD = 54  # All that one upload may take, as a multiple of the limit on one function.
 
 
 class Judge:
@@ -31,53 +30,78 @@ class Judge:
         """`secrets` are the folders, besides `grader`, that student code must not see."""
         self.grader, self.scorer = grader, Scorer(grader)
         self.outline = self.scorer.outline
-        self._answers = [name for question in self.outline.questions for name in question.answers]
+        self._set_ups: dict[str, SetUp] = {}
         self._own = set(self.outline.own_statements)
+        self._n_params = {
+            name: None if suite.function.figures else len(suite.function.params)
+            for name, suite in self.scorer.suites.items()
+        }
         memory_mb = self.outline.limits.memory_mb
-        self.sandbox = Confined([grader, *secrets], memory_mb) if confined else Unconfined()
+        self.sandbox: Sandbox = (
+            Confined([grader, *secrets], memory_mb) if confined else Unconfined()
+        )
 
     def close(self) -> None:
         self.sandbox.close()
 
     def grade(self, paths: Sequence[Path], deadline: float = math.inf) -> Result:
         """`deadline` is on the clock of time.monotonic()."""
+        limits = self.outline.limits
         try:
-            documents = find_documents(Upload(paths, self.outline.limits.upload_mb), self._answers)
+            documents = find_documents(Upload(paths, limits.upload_mb), list(self._n_params))
         except Unreadable as problem:
             return Result("unreadable", reason=f"{problem} {WANTED}")
 
-        programs = [plan(document, self._answers, self._own) for document in documents]
-        ranks = [(program.n_attempted, not is_checkpoint(program.document)) for program in programs]
-        fullest = [program for program, rank in zip(programs, ranks) if rank == max(ranks)]
-        results = [self._grade(program, deadline) for program in fullest[:MAX_TIED]]
+        deadline = min(deadline, time.monotonic() + ONE_UPLOAD * max(limits.seconds, 5))
+        until = time.process_time() + PARSING_SECONDS
+        attempts = [self._read(document, until) for document in documents]
+        ranks = [
+            (sum(p.progress_on(name) > 0 for name in p.answers), not is_checkpoint(p.document))
+            for p, _ in attempts
+        ]
+        fullest = [attempt for attempt, rank in zip(attempts, ranks) if rank == max(ranks)]
+        results = [self._grade(*attempt, deadline) for attempt in fullest[:MAX_TIED]]
         result = max(results, key=lambda result: (result.total, len(result.answers)))
         if len(documents) > 1:
-            result.notes.insert(
-                0, f"Of several attempts, the most complete was graded: {result.file}"
-            )
+            note = f"Of several attempts, the most complete was graded: {result.file}"
+            result.notes.insert(0, note)
         if time.monotonic() > deadline:
             result.notes.insert(0, "Time ran out before every check had run. Tell your instructor.")
+            result.flags.append("Time ran out before every check had run.")
         return result
 
-    def _grade(self, program: Program, deadline: float) -> Result:
-        document = program.document
+    def _read(self, document: Document, until: float) -> tuple[Program, Origin]:
         origin = find_origin(document, self.outline)
-        flags = origin.flags
-        questions, notes = self._score(program, origin, deadline)
-        for number, question in enumerate(origin.plan.questions):
-            for other in _second_chances(program, question.answers, questions[number]):
-                [again], _ = self._score(other, origin, deadline, only=question.name)
-                if again.score > questions[number].score or again.state == "right":
-                    questions[number], notes = again, other.notes + notes
-        for question, scored in zip(origin.plan.questions, questions):
+        answers = {name: self._n_params[name] for name in origin.plan.answers}
+        return read_program(document, answers, self._own, until), origin
+
+    def _set_up(self, section: str) -> SetUp:
+        if section not in self._set_ups:
+            source = (self.grader / "setup" / f"{section}.txt").read_text(encoding="utf-8")
+            self._set_ups[section] = SetUp.of(source, self.outline.variables)
+        return self._set_ups[section]
+
+    def _grade(self, program: Program, origin: Origin, deadline: float) -> Result:
+        def connect(reading: Reading, diagnosing: bool) -> RemoteAnswers:
+            loader = Loader(program, reading, self.sandbox, limits, deadline)
+            return RemoteAnswers(loader, origin, diagnosing)
+
+        document, limits = program.document, self.outline.limits
+        section = origin.section or next(iter(self.outline.sections))
+        set_up = self._set_up(section).followed_by(origin.set_up)
+        marking = Marking(program, set_up, self.scorer, connect)
+        marking.mark()
+        questions, flags = [], origin.flags
+        for question in origin.plan.questions:
+            doubts = [flag for name in question.answers for flag in marking.flags(name)]
+            scored = question_result(question, marking.verdicts)
+            scored.flags += dict.fromkeys(doubts)
+            scored.code = _code(program, question.answers)
+            questions.append(scored)
             flags += scored.flags
-            defines = re.compile(rf"^[ \t]*(def )?({'|'.join(question.answers)})\b", re.MULTILINE)
-            cells = (c.text for c in document.cells if c.is_code and defines.search(c.text))
-            scored.code = "\n\n".join(cells)[:MAX_CODE_KEPT]
-        if not program.n_attempted:
+        if questions and all(question.state == "not started" for question in questions):
             flags.append("No question was started. It may be the blank notebook.")
-        if any(name in program.broken for name in self._answers):
-            flags.append("A syntax error kept an answer from running.")
+        notes = marking.notes()
         if len(notes) > MAX_NOTES:
             notes[MAX_NOTES:] = [f"... and {len(notes) - MAX_NOTES} more."]
         group = group_text(cell.text for cell in document.cells if cell.is_code)
@@ -89,39 +113,15 @@ class Judge:
             group=group,
             members=read_members(group),
             questions=questions,
-            answers=writing.find_answers(document, self.outline.prompts),
+            answers=writing.find_answers(document, origin.plan.prompts, self._own),
             notes=notes,
-            flags=flags,
+            flags=list(dict.fromkeys(flags)),
         )
 
-    def _score(
-        self, program: Program, origin: Origin, deadline: float, only: str = ""
-    ) -> tuple[list[QuestionResult], list[str]]:
-        variables: dict[str, Any] = {"SECTION": origin.section}
-        for name in program.needed.intersection(VARIABLES):
-            shown = origin.section or next(iter(self.outline.sections))
-            variables[name] = getattr(_data(self.grader / "data" / f"{shown}.json"), name)
-        student = RemoteAnswers(program, variables, self.sandbox, self.outline.limits, deadline)
-        student.stored = origin.stored
-        with closing(student):
-            return self.scorer.score(student, origin.plan, only), [
-                *student.notes.values(),
-                *program.notes,
-            ]
 
-
-def _second_chances(
-    program: Program, answers: Sequence[str], result: QuestionResult
-) -> Iterator[Program]:
-    """Other fair readings of the notebook, for a question that failed. The best counts."""
-    if result.state not in ("wrong", "crashed"):
-        return
-    if undisturbed := program.undisturbed(answers):
-        yield undisturbed
-    if re.search("NameError|ModuleNotFoundError", result.feedback):
-        yield program.pretending(answers)
-
-
-@lru_cache(maxsize=4)
-def _data(path: Path) -> Data:
-    return Data(**decode(json.loads(path.read_bytes())))
+def _code(program: Program, names: Sequence[str]) -> str:
+    """Return the text of the cells that define these answers."""
+    numbers = {s.cell for name in names for s in program.definitions(name)}
+    defines = re.compile(rf"\bdef\s+({'|'.join(names)})\b")
+    numbers.update(s.cell for s in program.work if defines.search(s.text))
+    return "\n\n".join(program.document.cells[n - 1].text for n in sorted(numbers))[:MAX_CODE_KEPT]

@@ -1,147 +1,160 @@
-"""Picks out the statements that can change a score. The rest of a notebook is never run.
+"""Sorts a notebook's code into the set-up, what only shows things, and the student's work."""
 
-So a scratch cell may loop, flood, exit or change directory, and no mark depends on it.
-"""
+import re
+import time
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from difflib import SequenceMatcher
+from functools import cached_property
 
-import builtins
-from collections.abc import Collection
-from dataclasses import dataclass, replace
+from tastelab.autograder import writing
+from tastelab.autograder.documents import MAX_CELL, Document, is_set_up
+from tastelab.autograder.statements import Statement, split, unread
 
-from tastelab.autograder.documents import MAX_CELL, Document
-from tastelab.autograder.statements import Statement, split
-
-# What the set-up cell imports, whether or not that cell was handed in.
-PRELUDE = "import matplotlib.pyplot as plt\nimport numpy as np\nimport pandas as pd"
+# Through these, code can reach a variable without naming it.
+_INDIRECT = {"_", "__", "Out", "In", "eval", "exec", "globals", "locals", "vars"}
+_TOOLS = {"lab", "grader"}
+_SET_UP = {"SECTION", "EDITION", "PLAN", "_set_up", *_TOOLS}
+_SHOWS = re.compile(r"(?:lab|grader)\.\w+\([^();]*\)[ \t]*(?:#.*)?")
+_FUNCTION, _DEFINITION = re.compile(r"\b(def|lambda)\b"), re.compile(r"\s*(@|def |class )")
+CLOSE_NAME = 0.75  # How alike a name and its misspelling are, from 0 to 1.
 
 
 @dataclass
 class Program:
     document: Document
-    statements: list[Statement]  # To be run, in this order.
-    needed: set[str]
-    guarded: set[str]  # Names of functions and modules, which a stray assignment must not replace.
-    broken: dict[str, Statement]  # By the name that each would have defined.
-    notes: list[str]
-    n_attempted: int
-    replaceable: set[Statement]  # The student's own, apart from their graded definitions.
-    pretend: bool = False  # Whether a missing package gets a stand-in.
+    # The names to be graded, each with its number of parameters, or None if it is no function.
+    answers: Mapping[str, int | None]
+    own: Collection[str]  # The digests of the statements that were handed out.
+    work: list[Statement] = field(default_factory=list)
+    shown: list[Statement] = field(default_factory=list)  # Our checks, pictures and printouts.
+    set_up: list[Statement] = field(default_factory=list)
+    # Answers that a kernel would not see: in a text cell, or under a misspelt name.
+    rescued: dict[Statement, str] = field(default_factory=dict)  # Each with a note.
+    prose_cells: set[int] = field(default_factory=set)  # Code cells that hold written answers.
+    too_long: list[int] = field(default_factory=list)
 
-    def pretending(self, answers: Collection[str]) -> "Program":
-        """Colab has packages that we lack. An answer may only draw or speed up with one."""
-        note = f"For {', '.join(answers)}, calls to packages that are not installed did nothing."
-        return replace(self, pretend=True, notes=[note])
+    def progress(self, statement: Statement) -> float:
+        """Return 0 for a stub, 1 for a finished definition, and something between for a draft."""
+        if statement.is_empty or (statement.n_blanks and statement.digest in self.own):
+            return 0
+        return 1 / (1 + statement.n_blanks)
 
-    def undisturbed(self, answers: Collection[str]) -> "Program | None":
-        """What these answers need, less whatever replaces a name of theirs, if anything does.
+    def definitions(self, name: str) -> list[Statement]:
+        return [s for s in (*self.work, *self.rescued) if name in s.writes]
 
-        `def len(...)`, `EPS = 5` or a second `helper` in another cell may be meant, or may not.
+    def progress_on(self, name: str) -> float:
+        return max(map(self.progress, self.definitions(name)), default=0)
+
+    def is_mentioned(self, name: str) -> bool:
+        """Whether the name is anywhere in the student's code, other than in a stub."""
+        return any(name in s.text and self.progress(s) for s in self.work)
+
+    def needed_for(self, names: Iterable[str], among: Iterable[Statement] = ()) -> set[Statement]:
+        """Return the statements that set these names or touch them as data, and what those need.
+
+        This goes by names alone, so it may miss one. No answer loses marks on its word.
         """
-        used, _ = _slice(self.statements, set(answers))
-        home = {0, *(s.cell for s in used if not s.writes.isdisjoint(answers))}
-        fixed = set(vars(builtins)).union(*(s.writes for s in used if s.cell in home))
-        earlier = fixed.union(*(s.writes for s in used if s.cell <= max(home)))
-        suspects = [
-            s
-            for s in self.statements
-            if s in used and s in self.replaceable and s.cell not in home
-            if s.writes & (earlier if s.cell > max(home) else fixed)
-        ]
-        if not suspects:
-            return None
-        why = f"was set aside for {', '.join(answers)}: it replaces a name used there."
-        kept = [s for s in self.statements if s in used and s not in suspects]
-        return replace(self, statements=kept, notes=[f"{s.place} {why}" for s in suspects])
+        sources: dict[str, list[Statement]] = {}
+        for statement in among or (*self.work, *self.rescued):
+            touched = statement.reads & self._data if statement.kind == "other" else set()
+            for name in statement.writes | touched:
+                sources.setdefault(name, []).append(statement)
+        chosen, queue = set(), ["*", *names]
+        for name in queue:
+            for statement in sources.pop(name, []):
+                chosen.add(statement)
+                queue += () if statement.is_broken else statement.reads | statement.writes
+        return chosen
 
-    def source_line(self, cell: int, line: int) -> str:
-        cells = self.document.cells
-        lines = cells[cell - 1].text.split("\n") if 0 < cell <= len(cells) else []
-        return lines[line - 1].strip() if 0 < line <= len(lines) else ""
+    def is_entangled(self, names: Iterable[str]) -> bool:
+        """Whether these answers may depend on our cells having run, or on earlier calls."""
+        readable = [s for s in self.work if not s.is_broken]
+        if any(s.reads & _INDIRECT for s in readable):
+            return True
+        scalars = {s for s in readable if s.kind == "constant" and not re.search(r"[\[{]", s.text)}
+        changeable = self._data & written(s for s in readable if s not in scalars)
+        shared = written(self.shown) | _TOOLS
+        for s in readable:
+            shared |= s.keeps | (s.reads & changeable if _FUNCTION.search(s.text) else set())
+        return any((s.reads | s.writes) & shared for s in self.needed_for(names) if not s.is_broken)
+
+    @cached_property
+    def has_state(self) -> bool:
+        return self.is_entangled(self.answers)
+
+    @cached_property
+    def _data(self) -> set[str]:
+        """The variables that the student's code assigns, apart from functions and modules."""
+        tools = (s for s in self.work if s.kind == "import" or _DEFINITION.match(s.text))
+        return written(self.work) - written(tools)
 
 
-def plan(document: Document, answers: Collection[str], own: Collection[str]) -> Program:
-    """`own` holds the digests of the statements that were handed out."""
-    everything, notes = list(split(0, PRELUDE)), []
+def written(statements: Iterable[Statement]) -> set[str]:
+    return {name for statement in statements for name in statement.writes}
+
+
+def read_program(
+    document: Document, answers: Mapping[str, int | None], own: Collection[str], until: float
+) -> Program:
+    """Once time.process_time() passes `until`, cells are left whole, for IPython to read."""
+    program = Program(document, answers, own)
+    defines = re.compile(rf"^(?:def[ \t]+({'|'.join(answers)})\(|({'|'.join(answers)}) *=)", re.M)
+    in_text: list[Statement] = []
     for number, cell in enumerate(document.cells, 1):
-        if cell.is_code and len(cell.text) > MAX_CELL:
-            notes.append(f"Cell {number} was not run: it is over {MAX_CELL:,} characters long.")
-        elif cell.is_code:
-            everything += [s for s in split(number, cell.text) if not _is_set_up(s)]
-    runnable = [s for s in everything if s.code]
-    chosen, needed = _slice(runnable, set(answers))
-
-    # An import beside an answer runs even if unused, so that its error can be shown.
-    answer_cells = {s.cell for s in chosen if s.kind == "def"}
-    chosen |= {
-        s for s in runnable if s.kind == "import" and s.cell in answer_cells and s.digest not in own
-    }
-    skipped: dict[int, list[Statement]] = {}
-    for statement in everything:
-        if statement.kind == "broken":
-            notes.append(f"{statement.place} could not be read. {statement.error}")
-        elif statement not in chosen and statement.cell and not _is_ours(statement, own):
-            skipped.setdefault(statement.cell, []).append(statement)
-    for first, *others in skipped.values():
-        places = "; ".join([first.place, *(s.place.partition(", ")[2] for s in others[:3])])
-        more = f" and {len(others) - 3} more" if len(others) > 3 else ""
-        notes.append(f"{places}{more}: not run, since no graded answer depends on it.")
-
-    definitions = [s for s in chosen if s.kind != "other"]
-    called = {name for s in definitions for name in s.calls}
-    tools = {n for n, value in vars(builtins).items() if isinstance(value, type) or n in called}
-    attempted = {name for s in everything if s.kind != "stub" for name in s.writes}
-    # Stubs and then drafts go first, so that a finished definition wins wherever it stands.
-    order = {"stub": 0, "draft": 1}
-    statements = sorted((s for s in runnable if s in chosen), key=lambda s: order.get(s.kind, 2))
+        if not cell.is_code and not defines.search(cell.text):
+            continue
+        if len(cell.text) > MAX_CELL:
+            program.too_long.append(number)
+            continue
+        in_time = time.process_time() < until
+        statements = split(number, cell.text) if in_time else [unread(number, 1, cell.text)]
+        if cell.is_code:
+            _sort(program, number, cell.text, statements)
+        else:
+            in_text += [s for s in statements if s.kind != "unread" and s.writes]
     for name in answers:
-        rivals = [s for s in statements if s.kind in ("def", "draft") and name in s.writes]
-        if len(rivals) > 1:
-            notes.append(f"{name} has several definitions. {rivals[-1].place} is the one graded.")
-    return Program(
-        document,
-        statements,
-        needed,
-        guarded=tools.union(answers, *(s.writes for s in definitions)),
-        broken={name: s for s in everything if s.kind == "broken" for name in s.writes},
-        notes=notes,
-        n_attempted=len(attempted.intersection(answers)),
-        replaceable={s for s in chosen if s.digest not in own and s.writes.isdisjoint(answers)},
-    )
+        _rescue(program, name, in_text)
+    return program
 
 
-def _slice(statements: list[Statement], needed: set[str]) -> tuple[set[Statement], set[str]]:
-    """Whatever defines or alters a needed name is chosen, and what it reads is needed in turn."""
-    modules = {name for s in statements if s.kind == "import" for name in s.writes}
-    functions = {name: s for s in statements if s.kind == "def" for name in s.writes}
-    data = {name for s in statements if s.kind == "other" for name in s.writes} - set(functions)
-    aliases = {n: s.reads & data for s in statements if not s.calls for n in s.writes & data}
-    sources: dict[str, list[Statement]] = {}
-    for statement in statements:
-        affected = set(statement.writes)
-        if statement.kind == "other":
-            through_calls = (functions[n].alters for n in statement.calls if n in functions)
-            # `np.seterr(...)` and `np.mean = ...` disturb a module; they define nothing.
-            affected |= statement.alters.union(*through_calls) - modules - {"lab", "grader"}
-            affected.update(*(aliases.get(name, ()) for name in statement.alters))
-            if statement.calls & functions.keys() - needed:  # A helper may fill its argument.
-                affected |= statement.reads & data
-        for name in affected:
-            sources.setdefault(name, []).append(statement)
-
-    chosen, queue = set(), ["*", *needed]
-    for name in queue:
-        for statement in sources.get(name, []):
-            chosen.add(statement)
-            queue += statement.reads - needed
-            needed |= statement.reads
-    return chosen, needed
+def _sort(program: Program, number: int, text: str, statements: list[Statement]) -> None:
+    if writing.holds_an_answer(text):
+        program.prose_cells.add(number)
+        statements = [s for s in statements if s.code or s.writes & program.answers.keys()]
+    for s in statements:
+        if is_set_up(text) and (
+            s.writes & _SET_UP or s.reads == {"lab"} or s.digest in program.own
+        ):
+            program.set_up.append(s)
+        elif s.kind != "other" or s.writes & program.answers.keys():
+            program.work.append(s)
+        elif s.digest in program.own or _SHOWS.fullmatch(re.sub("#.*", "", s.text)):
+            program.shown.append(s)
+        else:
+            program.work.append(s)
 
 
-def _is_set_up(statement: Statement) -> bool:
-    """The grader supplies these names itself."""
-    return (
-        bool(statement.writes & {"lab", "grader", "_set_up"}) or "lab.variables()" in statement.text
-    )
+def _rescue(program: Program, name: str, in_text: list[Statement]) -> None:
+    """Look for an unfinished answer in the text cells, and then under a name like its own."""
+    if (progress := program.progress_on(name)) == 1:
+        return
+    for found in in_text:
+        if name in found.writes and program.progress(found) > progress:
+            note = f"Cell {found.cell} is a text cell. The code in it was graded all the same."
+            program.rescued.update({s: note for s in in_text if s.cell == found.cell})
+            return
+    for found in reversed(program.work):
+        others = sorted(found.writes - program.answers.keys())
+        fits = found.n_params == program.answers[name] and program.progress(found) == 1
+        fits = fits and (found.kind == "def" or (found.kind == "constant" and "{" in found.text))
+        if others and fits and found.digest not in program.own and _is_close(others[0], name):
+            [alias] = split(found.cell, f"{name} = {others[0]}")
+            note = f"{found.place} was graded as {name}. Check the spelling of its name."
+            program.rescued[replace(alias)] = note
+            return
 
 
-def _is_ours(statement: Statement, own: Collection[str]) -> bool:
-    return statement.digest in own or statement.text.startswith(("group", "lab.", "grader."))
+def _is_close(typed: str, name: str) -> bool:
+    typed, name = (text.casefold().replace("_", "") for text in (typed[:100], name))
+    return name in typed or SequenceMatcher(None, typed, name).ratio() >= CLOSE_NAME

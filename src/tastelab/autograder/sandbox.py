@@ -7,7 +7,6 @@ import socket
 import struct
 import subprocess
 import sys
-import tempfile
 from collections.abc import Iterator
 from multiprocessing import reduction
 from multiprocessing.connection import Connection
@@ -17,6 +16,7 @@ import numpy
 import psutil
 
 from tastelab.autograder import child
+from tastelab.autograder.scratch import empty, scratch_folder
 from tastelab.errors import UserError
 
 PACKAGE = Path(__file__).parents[1]
@@ -35,7 +35,9 @@ WARM = {
     "pandas": ["pandas"],
     "scipy": ["scipy.linalg", "scipy.sparse", "scipy.spatial.distance"],
     "sklearn": ["sklearn.linear_model", "sklearn.metrics.pairwise", "sklearn.neighbors"],
-    "matplotlib": ["matplotlib.pyplot"],
+    "matplotlib": ["matplotlib.pyplot", "matplotlib.backends.backend_agg"],
+    "IPython": ["IPython.core.interactiveshell", "IPython.core.debugger"],
+    "_set_up": ["IPython.display", "zipfile"],
 }
 Line = tuple[Connection, psutil.Process]
 
@@ -45,17 +47,15 @@ def _environment(scratch: str) -> dict[str, str]:
     passed = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "SYSTEMROOT")
     return {
         **{name: os.environ[name] for name in passed if name in os.environ},
-        **dict.fromkeys(("HOME", "TMPDIR"), scratch),
+        **dict.fromkeys(("HOME", "TMPDIR", "USERPROFILE", "TEMP", "TMP"), scratch),
+        "MPLCONFIGDIR": os.path.join(scratch, ".matplotlib"),
         **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
         "JOBLIB_MULTIPROCESSING": "0",
+        "MALLOC_ARENA_MAX": "1",  # Or each thread would reserve 64 MB of the memory limit.
         "MPLBACKEND": "agg",
         "PYTHONHASHSEED": "0",
         "PYTHONUTF8": "1",
     }
-
-
-def _scratch() -> tempfile.TemporaryDirectory[str]:
-    return tempfile.TemporaryDirectory(prefix="tastelab-", ignore_cleanup_errors=True)
 
 
 class Unconfined:
@@ -65,7 +65,7 @@ class Unconfined:
     def start(self, source: str) -> Iterator[Line]:
         context = multiprocessing.get_context("spawn")
         ours, theirs = context.Pipe()
-        with _scratch() as scratch, ours:
+        with scratch_folder() as scratch, ours:
             args = theirs, scratch, _environment(scratch)
             process = context.Process(target=child.serve_unconfined, args=args)
             process.start()
@@ -92,9 +92,9 @@ class Confined:
 
     def _open(self) -> None:
         if sys.platform != "linux":
-            raise _refusal("only Linux offers the means")
+            raise _refusal("only Linux can do that")
         self._stack = contextlib.ExitStack()
-        self._scratch = self._stack.enter_context(_scratch())
+        self._scratch = self._stack.enter_context(scratch_folder())
         homes = (
             Path(sys.prefix, "lib"),
             Path(sys.base_prefix, "lib"),
@@ -144,17 +144,22 @@ class Confined:
             finally:
                 self._control.send("stop")
                 self._control.recv()
-                if os.listdir(self._scratch):  # Rare, and the next child must find nothing.
+                try:
+                    empty(self._scratch)
+                except OSError:  # The next child must find nothing, so it gets a new folder.
                     self.close()
                     self._open()
 
     def close(self) -> None:
-        with contextlib.suppress(RecursionError):  # Folders nested too deep to remove.
-            self._stack.close()
+        self._stack.close()
+
+
+Sandbox = Confined | Unconfined
 
 
 def _refusal(reason: str) -> UserError:
     return UserError(
-        f"student code cannot be confined here: {reason}. Grade on Gradescope or another Linux "
-        "machine, or pass --unconfined, which lets it read and change whatever you can"
+        "grade on Gradescope, or on a Linux machine with Landlock. Student code cannot be confined "
+        f"here: {reason}. If you trust every submission, --unconfined runs it anyway, and lets it "
+        "read and change whatever you can"
     )

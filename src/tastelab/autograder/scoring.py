@@ -1,5 +1,6 @@
 """Scores a submission's answers on the cases of a built grader folder."""
 
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from tastelab.autograder.outline import Plan, Question, read_outline
@@ -19,22 +20,33 @@ class Scorer:
     def score(self, answers: Answers, plan: Plan, only: str = "") -> list[QuestionResult]:
         """Return the result of each of the plan's questions, or of `only` that one."""
         questions = [question for question in plan.questions if only in ("", question.name)]
-        verdicts: dict[str, list[Verdict]] = {question.name: [] for question in questions}
+        verdicts = self.judge(answers, [name for q in questions for name in q.answers])
+        return [question_result(question, verdicts) for question in questions]
+
+    def judge(
+        self, answers: Answers, names: Sequence[str], hidden: bool = True
+    ) -> dict[str, list[Verdict]]:
+        """Return each answer's verdicts on its public cases, and then on its hidden ones."""
         # Public cases show what a function prints, so all of them run before any hidden input.
-        for hidden in (False, True):
-            for question in questions:
-                for name in question.answers:
-                    verdicts[question.name] += self.suites[name].judge_all(answers, hidden)
-        return [_result(question, verdicts[question.name]) for question in questions]
+        verdicts = {name: self.suites[name].judge_all(answers, False) for name in names}
+        for name in names if hidden else ():
+            verdicts[name] += self.suites[name].judge_all(answers, True)
+        return verdicts
 
 
-def _result(question: Question, verdicts: list[Verdict]) -> QuestionResult:
+def question_result(question: Question, by_answer: Mapping[str, list[Verdict]]) -> QuestionResult:
+    verdicts = [verdict for name in question.answers for verdict in by_answer[name]]
     passed = [verdict.state == "right" for verdict in verdicts if verdict.hidden]
+    flags = [verdict.flag for verdict in verdicts if verdict.flag]
+    for name in question.answers:
+        failed = [verdict for verdict in by_answer[name] if verdict.state != "right"]
+        if failed and all(verdict.hidden for verdict in failed):
+            flags.append(f"{name} passes the notebook's check but fails a hidden case.")
     return QuestionResult(
         question.name,
         round(question.points * sum(passed) / len(passed), 4),
         question.points,
         *summarise(verdicts),
         mistakes=list(dict.fromkeys(c.title for verdict in verdicts for c in verdict.causes)),
-        flags=list(dict.fromkeys(verdict.flag for verdict in verdicts if verdict.flag)),
+        flags=list(dict.fromkeys(flags)),
     )

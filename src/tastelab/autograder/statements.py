@@ -1,4 +1,4 @@
-"""Splits a code cell into top-level statements, so that one bad line spoils only its own."""
+"""Splits a code cell into top-level statements, and says which names each one uses."""
 
 import __future__
 
@@ -7,104 +7,101 @@ import hashlib
 import marshal
 import re
 import symtable
-import sys
 import warnings
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Literal
 
-from IPython.core import inputtransformer2
-
-from tastelab.autograder.fstrings import for_old_python
-
-MAX_JOINED, MAX_BROKEN = 100, 30
-_CELL_MAGIC = re.compile(r"\A(?:[ \t]*(?:#.*)?\n)*[ \t]*(%%(\w+)(.*))")
-_NOT_PYTHON = {"bash", "sh", "script", "html", "HTML", "javascript", "js", "latex", "markdown"}
+MAX_STATEMENTS, MAX_PARSES, MAX_PARSED = 500, 60, 400_000  # For one cell; the last in characters.
 _STARTS = re.compile(r"(?!(?:else|elif|except|finally)\b|\.\.\.)[^\s#)\]}]")
-_DEFINES = re.compile(r"^(?:def\s+(\w+)|(\w+)\s*=)", re.MULTILINE)
+_DEFINES = re.compile(r"^(?:[ \t]*def[ \t]+(\w+)|(?:%\w+ )?(\w+)[ \t]*=)", re.MULTILINE)
+_IPYTHON = re.compile(r"\A[ \t]|^[ \t]*(?:[%!?]|>>>|In \[)|= *[%!]|\?$|\bawait\b", re.MULTILINE)
 _UNPARSABLE = (SyntaxError, ValueError, RuntimeError, MemoryError)
-_ipython = inputtransformer2.TransformerManager().transform_cell
-inputtransformer2.TRANSFORM_LOOP_LIMIT = 21  # IPython rereads a statement for each magic in it.
+_LITERAL = (ast.Constant, ast.Dict, ast.List, ast.Tuple, ast.UnaryOp, ast.unaryop, ast.Load)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Statement:
+    """A "constant" assigns a literal. An "unread" statement is IPython's syntax, or an error."""
+
     cell: int
-    line: int
+    lines: range  # Counted from 1.
     text: str
-    kind: Literal["import", "def", "draft", "stub", "other", "broken"]
+    kind: Literal["import", "def", "constant", "other", "unread"]
     code: bytes = b""  # Compiled and marshalled.
-    error: str = ""
+    error: str = ""  # Why it is unread.
+    error_line: int = 0
     writes: set[str] = field(default_factory=set)
     reads: set[str] = field(default_factory=set)
-    alters: set[str] = field(default_factory=set)  # As in `x[0] = 1`, `x.sort()` or `global x`.
-    calls: set[str] = field(default_factory=set)
+    # The names under which its functions may keep something from one call to the next.
+    keeps: set[str] = field(default_factory=set)
+    n_blanks: int = 0  # How many ... are still to be replaced.
+    is_empty: bool = False  # A definition that holds nothing but ... or the like.
+    n_params: int | None = None
 
     @property
     def place(self) -> str:
-        first = self.text.strip().partition("\n")[0]
-        return f"Cell {self.cell}, line {self.line} (`{first[:70]}`)"
+        line = self.error_line or self.lines.start
+        shown = self.text.split("\n")[line - self.lines.start].strip()
+        return f"Cell {self.cell}, line {line} (`{shown[:70]}`)"
 
     @property
+    def is_broken(self) -> bool:
+        """Whether it is unread, and has none of the signs of IPython's own syntax."""
+        return bool(self.error) and not _IPYTHON.search(self.text)
+
+    @cached_property
     def digest(self) -> str:
-        return hashlib.sha256("".join(self.text.split()).encode()).hexdigest()[:10]
+        """Layout, comments and docstrings make no difference to it."""
+        code = re.sub(r'#.*|"""(?s:.*?)"""', "", self.text)
+        return hashlib.sha256("".join(code.split()).encode(errors="replace")).hexdigest()[:10]
 
 
 @lru_cache(maxsize=512)  # Most cells of a class are as they were handed out.
 def split(cell: int, source: str) -> list[Statement]:
-    if magic := _CELL_MAGIC.match(source):
-        if magic[2] in _NOT_PYTHON:
-            return [Statement(cell, 1, magic[1], "other")]
-        if magic[2] == "writefile":
-            name, body = magic[3].strip(), source[magic.end() + 1 :]
-            code = compile(f"open({name!r}, 'w').write({body!r})", f"cell {cell}", "exec")
-            return [Statement(cell, 1, magic[1], "import", marshal.dumps(code), writes={"*"})]
-        source = source[: magic.start(1)] + source[magic.end(1) :]
-    source = re.sub(r"(?m)^([ \t]*)%time ", r"\1", source)
+    """Return the cell's statements. Lines that cannot be read spoil only their own statement."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        return list(_statements(cell, source.split("\n")))
+        return list(_statements(cell, source.split("\n"), MAX_PARSED // (len(source) + 1)))
 
 
-def _statements(cell: int, lines: list[str]) -> Iterator[Statement]:
-    try:
-        yield from _compile(cell, lines, 0, len(lines), ipython=False)
-        return
-    except _UNPARSABLE:
-        pass
+def unread(cell: int, first: int, text: str, error: str = "", error_line: int = 0) -> Statement:
+    """Describe text that was not parsed. Any word in it may be a name that it uses."""
+    lines = range(first, first + text.count("\n") + 1)
+    line = min(max(error_line, first), lines[-1])
+    names = {a or b for a, b in _DEFINES.findall(text)}
+    words = set(re.findall(r"\w+", text))
+    return Statement(cell, lines, text, "unread", b"", error, line, names, words)
+
+
+def _statements(cell: int, lines: list[str], n_parses: int) -> Iterator[Statement]:
+    """Parse all that is left. After an error, try again with only the lines above it."""
     starts = [n for n, line in enumerate(lines) if n and _STARTS.match(line)]
     bounds = [0, *(n for n in starts if not lines[n - 1].startswith("@")), len(lines)]
-    at = n_broken = 0
-    while at < len(bounds) - 1 and n_broken < MAX_BROKEN:
-        errors = []
-        # A bracket or a string may run on over lines that look like new statements.
-        for end in range(at + 1, min(at + MAX_JOINED, len(bounds))):
-            try:
-                yield from _compile(cell, lines, bounds[at], bounds[end], ipython=True)
-                at = end
+    start, end = 0, len(lines)
+    for _ in range(min(n_parses + 1, MAX_PARSES)):
+        try:
+            nodes = ast.parse("\n" * start + "\n".join(lines[start:end])).body
+            if len(nodes) > MAX_STATEMENTS:
                 break
-            except _UNPARSABLE as error:
-                errors.append(error)
-                if not re.search("never closed|unterminated triple|unexpected EOF", str(error)):
-                    break
-        if end != at:
-            yield _broken(cell, lines, bounds[at], bounds[at + 1], errors[0])
-            at, n_broken = at + 1, n_broken + 1
+            yield from [_describe(cell, part, lines) for node in nodes for part in _parts(node)]
+            start, end = end, len(lines)
+        except _UNPARSABLE as error:
+            line = min(max(getattr(error, "lineno", None) or end, start + 1), end)
+            end = bounds[bisect_left(bounds, line) - 1]
+            if end == start:
+                end = bounds[bisect_right(bounds, start)]
+                message = f"{type(error).__name__}: {getattr(error, 'msg', error)}"
+                yield unread(cell, start + 1, "\n".join(lines[start:end]), message, line)
+                start, end = end, len(lines)
+        if start == len(lines):
+            return
+    yield unread(cell, start + 1, "\n".join(lines[start:]))
 
 
-def _compile(cell: int, lines: list[str], start: int, end: int, ipython: bool) -> list[Statement]:
-    while start < end and not lines[start].strip():
-        start += 1
-    source = "\n".join(lines[start:end])
-    if ipython:
-        source = _ipython(for_old_python(source) if sys.version_info < (3, 12) else source)
-    source = "\n" * start + source
-    nodes = (part for node in ast.parse(source).body for part in _one_import_each(node))
-    return [_describe(cell, node, lines) for node in nodes]
-
-
-def _one_import_each(node: ast.stmt) -> list[ast.stmt]:
+def _parts(node: ast.stmt) -> list[ast.stmt]:
     """In `import seaborn, math`, a missing seaborn must not take math with it."""
     if isinstance(node, ast.Import):
         return [ast.copy_location(ast.Import([name]), node) for name in node.names]
@@ -115,63 +112,75 @@ def _describe(cell: int, node: ast.stmt, lines: list[str]) -> Statement:
     # Annotations are never evaluated, so a missing import for one does no harm.
     flags = __future__.annotations.compiler_flag
     code = compile(ast.Module([node], []), f"cell {cell}", "exec", flags, dont_inherit=True)
-    text = "\n".join(lines[node.lineno - 1 : node.end_lineno])
-    statement = Statement(cell, node.lineno, text, _kind(node), marshal.dumps(code))
-
-    tables = [symtable.symtable(ast.unparse(node), "", "exec")]
-    for table in tables:
-        tables += table.get_children()
-        top = table is tables[0]
-        for symbol in table.get_symbols():
-            if top or symbol.is_global():
-                if symbol.is_referenced():
-                    statement.reads.add(symbol.get_name())
-                if symbol.is_assigned() or symbol.is_imported():
-                    (statement.writes if top else statement.alters).add(symbol.get_name())
-    for part in ast.walk(node):
-        match part:
-            case ast.Call(func=ast.Name(id=name)):
-                statement.calls.add(name)
-            case ast.alias(name="*"):
-                statement.writes.add("*")
-            case (
-                ast.Expr(value=ast.Call(func=ast.Attribute(value=owner)))
-                | ast.Subscript(value=owner, ctx=ast.Store())
-                | ast.Attribute(value=owner, ctx=ast.Store())
-            ):
-                while isinstance(owner, ast.Subscript | ast.Attribute):
-                    owner = owner.value
-                if isinstance(owner, ast.Name) and owner.id in statement.reads:
-                    statement.alters.add(owner.id)
-    if isinstance(node, ast.Delete):
-        statement.writes.clear()
-    if statement.kind == "other" and statement.calls & {"exec", "globals"}:
-        statement.writes.update(re.findall(r"\w+", text))
+    first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
+    span = range(first, (node.end_lineno or first) + 1)
+    text = "\n".join(lines[first - 1 : span[-1]])
+    statement = Statement(cell, span, text, _kind(node), marshal.dumps(code))
+    # Other statements may share their line, with a semicolon between them.
+    _find_names(statement, text if isinstance(node, ast.FunctionDef) else ast.unparse(node))
+    match node:
+        case ast.Delete():
+            statement.writes.clear()
+        case ast.ImportFrom(names=[ast.alias(name="*")]):
+            statement.writes.add("*")
+        case ast.ClassDef():
+            statement.keeps.add(node.name)
+        case ast.FunctionDef(body=body, args=args):
+            defaults = filter(None, [*args.defaults, *args.kw_defaults])
+            computed = not all(isinstance(value, ast.Constant) for value in defaults)
+            if computed or node.decorator_list or re.search(rf"\b{node.name}\.\w", text):
+                statement.keeps.add(node.name)
+            statement.n_params = len(args.posonlyargs + args.args)
+            statement.is_empty = all(map(_is_filler, body))
+            statement.n_blanks = _count_blanks(node) if "..." in text else 0
+        case ast.Assign(value=ast.Dict(values=values)):
+            statement.n_blanks = sum(map(_is_blank, values))
+            statement.is_empty = 0 < statement.n_blanks == len(values)
     return statement
 
 
-def _kind(node: ast.stmt) -> Literal["import", "def", "draft", "stub", "other"]:
+def _find_names(statement: Statement, source: str) -> None:
+    top = symtable.symtable(source, "", "exec")
+    for symbol in top.get_symbols():
+        if symbol.is_assigned() or symbol.is_imported():
+            statement.writes.add(symbol.get_name())
+        if symbol.is_referenced():
+            statement.reads.add(symbol.get_name())
+    tables = top.get_children()
+    for table in tables:
+        tables += table.get_children()
+        for symbol in table.get_symbols():
+            if symbol.is_global():
+                statement.reads.add(symbol.get_name())
+            if symbol.is_declared_global():
+                statement.keeps.add(symbol.get_name())
+
+
+def _kind(node: ast.stmt) -> Literal["import", "def", "constant", "other"]:
     match node:
         case ast.Import() | ast.ImportFrom():
             return "import"
-        case ast.FunctionDef(body=body) if all(map(_is_filler, body)):
-            return "stub"
-        case ast.FunctionDef() if _is_abandoned(node):
-            return "draft"
         case ast.FunctionDef() | ast.ClassDef():
             return "def"
-        case ast.Assign(value=ast.Dict(values=[_, *_] as values)) if all(
-            isinstance(value, ast.Constant) and value.value is ... for value in values
-        ):
-            return "stub"
+        case ast.Expr(value=ast.Constant()) | ast.Pass():
+            return "constant"
+        case ast.Assign(targets=[ast.Name()], value=value):
+            if all(isinstance(part, _LITERAL) for part in ast.walk(value)):
+                return "constant"
     return "other"
 
 
-def _is_abandoned(function: ast.stmt) -> bool:
-    """Begun, but with a ... still in it and nothing returned."""
-    parts = list(ast.walk(function))
-    blank = any(isinstance(part, ast.Constant) and part.value is ... for part in parts)
-    return blank and not any(isinstance(part, ast.Return) for part in parts)
+def _count_blanks(function: ast.FunctionDef) -> int:
+    """A ... in an index is no blank. Nor is one left on its own line, if something is returned."""
+    parts = [part for step in function.body for part in ast.walk(step)]
+    meant = [p for part in parts if isinstance(part, ast.Subscript) for p in ast.walk(part.slice)]
+    if any(isinstance(part, ast.Return) for part in parts):
+        meant += [part.value for part in parts if isinstance(part, ast.Expr)]
+    return len(set(filter(_is_blank, parts)) - set(meant))
+
+
+def _is_blank(node: ast.AST) -> bool:
+    return isinstance(node, ast.Constant) and node.value is ...
 
 
 def _is_filler(node: ast.stmt) -> bool:
@@ -181,10 +190,3 @@ def _is_filler(node: ast.stmt) -> bool:
         case ast.Raise(exc=ast.Name(id=name) | ast.Call(func=ast.Name(id=name))):
             return name == "NotImplementedError"
     return False
-
-
-def _broken(cell: int, lines: list[str], start: int, end: int, error: Exception) -> Statement:
-    line = min(max(getattr(error, "lineno", None) or 0, start + 1), end)
-    names = {a or b for a, b in _DEFINES.findall("\n".join(lines[start:end]))}
-    message = f"{type(error).__name__}: {getattr(error, 'msg', error)}"
-    return Statement(cell, line, lines[line - 1], "broken", error=message, writes=names)

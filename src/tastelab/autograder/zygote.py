@@ -3,7 +3,6 @@
 import gc
 import importlib
 import os
-import shutil
 import signal
 import socket
 from multiprocessing.connection import Connection
@@ -11,6 +10,7 @@ from multiprocessing.reduction import recvfds
 from pathlib import Path
 
 from tastelab.autograder import child, confine
+from tastelab.autograder.scratch import empty
 
 
 def main(descriptor: int) -> None:
@@ -28,8 +28,7 @@ def main(descriptor: int) -> None:
     while True:
         for module in control.recv():
             importlib.import_module(module)
-        for cache in scratch.iterdir():
-            shutil.rmtree(cache)
+        empty(str(scratch))  # An import may have left a cache there.
         [line] = recvfds(carrier, 1)
         in_use = int(os.pread(statm, 100, 0).split()[0]) * os.sysconf("SC_PAGE_SIZE")
         gc.freeze()  # Or a child's first collection would copy every page.

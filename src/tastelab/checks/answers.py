@@ -1,7 +1,7 @@
 """A student's answers, as the tests see them."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from . import calls
@@ -11,13 +11,16 @@ from .diagnosis import Diagnosis, diagnose
 
 
 class Answers:
-    """Answers that live in this process. The runner's subclass keeps them in another."""
+    """Answers that live in this process. The autograder's subclass keeps them in another."""
 
     def __init__(self, env: dict[str, Any], seconds: float) -> None:
         self.env, self.seconds = env, seconds
         self.section = env.get("SECTION")
         # The results that a notebook from another build showed its group, if it is one.
         self.stored: dict[str, Any] | None = None
+        # Each answer's failed calls, with whether the case was hidden.
+        self.failures: dict[str, list[tuple[bool, Outcome]]] = defaultdict(list)
+        self.passed: set[str] = set()  # The answers that have passed their public case.
         self._surveys: dict[str, Survey] = {}
         self._spent: dict[tuple[str, bool], float] = defaultdict(float)
         self._fatal: dict[tuple[str, bool], Outcome] = {}
@@ -30,12 +33,21 @@ class Answers:
     def out_of_time(self, name: str) -> bool:
         return (name, False) in self._fatal
 
-    def call(self, name: str, args: list[Any], overrides: dict[str, Any]) -> Outcome:
-        """All calls of one function share one allowance of time, so a hang is waited for once."""
+    def call(
+        self,
+        name: str,
+        args: list[Any],
+        overrides: dict[str, Any],
+        upcoming: Sequence[list[Any]] = (),
+    ) -> Outcome:
+        """Call an answer. `upcoming` holds the arguments of the calls that are likely to follow.
+
+        All calls of one function share one allowance of time, so a hang is waited for once.
+        """
         account = name, bool(overrides)
         if account in self._fatal:
             return self._fatal[account]
-        outcome = self._call(name, args, overrides, self.seconds - self._spent[account])
+        outcome = self._call(name, args, overrides, self.seconds - self._spent[account], upcoming)
         self._spent[account] += outcome.seconds + outcome.slept
         if outcome.error in ("timeout", "died"):
             self._fatal[account] = outcome
@@ -53,6 +65,11 @@ class Answers:
         return calls.survey(self.env, name)
 
     def _call(
-        self, name: str, args: list[Any], overrides: dict[str, Any], seconds: float
+        self,
+        name: str,
+        args: list[Any],
+        overrides: dict[str, Any],
+        seconds: float,
+        upcoming: Sequence[list[Any]],
     ) -> Outcome:
         return calls.call(self.env, name, args, overrides, seconds)

@@ -110,7 +110,7 @@ def call(
     env: dict[str, Any], name: str, args: list[Any], overrides: dict[str, Any], seconds: float
 ) -> Outcome:
     """Call `name` on copies of `args`, with some of its globals replaced for the duration."""
-    answer, given = env[name], [_fresh(arg) for arg in args]
+    answer, given = env[name], [fresh(arg) for arg in args]
     home = getattr(inspect.unwrap(answer), "__globals__", env)
     outcome, printed, start = Outcome(), Sink(), time.thread_time()
     try:
@@ -125,12 +125,24 @@ def call(
         raise  # The student pressed Stop, which must also stop Run All.
     except BaseException as error:
         outcome.error = "timeout" if isinstance(error, TimeUp) else type(error).__name__
-        outcome.message = str(error)[:MAX_TEXT]
+        outcome.message = describe(error)
         outcome.frames = student_frames(error, home)
     outcome.seconds = time.thread_time() - start
     outcome.printed = printed.getvalue()[:MAX_TEXT]
     outcome.changed = [index for index, pair in enumerate(zip(args, given)) if _altered(*pair)]
     return outcome
+
+
+def describe(error: BaseException) -> str:
+    """Return the start of an error's message, even if the student's own class cannot give one."""
+    try:
+        return str(error.msg if isinstance(error, SyntaxError) else error)[:MAX_TEXT]
+    except Exception:
+        return ""
+
+
+def carry_on(*args: Any, **kwargs: Any) -> None:
+    """Take the place of a debugger."""
 
 
 def student_frames(error: BaseException, home: dict[str, Any]) -> list[Frame]:
@@ -153,7 +165,8 @@ def _look_up(table: Any, keys: list[list[str]]) -> list[float]:
     return [np.nan if table.get(key, ...) is ... else float(table[key]) for key in keys[0]]
 
 
-def _fresh(arg: Any) -> Any:
+def fresh(arg: Any) -> Any:
+    """Return a copy of an example's argument, for an answer to do with as it likes."""
     if isinstance(arg, str):  # A function that the test hands over, as source text.
         return eval(arg, {"np": np})
     if isinstance(arg, list):
@@ -185,10 +198,6 @@ def _replaced(names: dict[str, Any], overrides: dict[str, Any]) -> Iterator[None
 @contextlib.contextmanager
 def quiet(printed: Sink) -> Iterator[None]:
     """Leftover prints, breakpoints and warning settings make no difference to a check."""
-
-    def carry_on(*args: Any, **kwargs: Any) -> None:
-        pass
-
     with (
         _replaced(vars(sys), {"stdout": printed, "stderr": Sink(), "breakpointhook": carry_on}),
         _replaced(vars(pdb), {"set_trace": carry_on}),

@@ -12,6 +12,7 @@ from typing import Any
 
 REPEAT = 0.05  # Seconds between attempts to stop code that is still running.
 _PLUMBING = (__name__, "contextlib", "enum", "signal", "threading")
+_holds: list[None] = []
 
 
 class TimeUp(BaseException):
@@ -47,6 +48,16 @@ def time_limit(seconds: float, home: dict[str, Any]) -> Iterator[None]:
         raise TimeUp
 
 
+@contextlib.contextmanager
+def held() -> Iterator[None]:
+    """Let this block finish even if time runs out. The student's next line is stopped instead."""
+    _holds.append(None)
+    try:
+        yield
+    finally:
+        _holds.pop()
+
+
 class _Stopper:
     """Raises again on each line of the student's that runs after it has rung."""
 
@@ -63,7 +74,8 @@ class _Stopper:
             frame = frame.f_back
         if frame is not self.caller:
             self.arm()
-            raise self._error()
+            if not _holds:
+                raise self._error()
 
     def arm(self) -> None:
         frame: FrameType | None = sys._getframe()

@@ -80,16 +80,24 @@ class Suite:
             return judge_figures(answers, function, cases, verdict)
 
         helpers = {name: self.helpers[name] for name in survey.reads if name in self.helpers}
-        for example in case.examples:
-            outcome, passed = self._try(answers, case, example, helpers)
+        later = (c for c in self.cases_for(answers.section)[number:] if c.hidden == case.hidden)
+        upcoming = [example.args for other in later for example in other.examples]
+        for at, example in enumerate(case.examples, 1):
+            outcome, passed = self._try(answers, case, example, helpers, upcoming[at:])
             if outcome.changed:
                 names = (name for n, name in enumerate(function.params) if n in outcome.changed)
                 verdict.changed = " and ".join(f"`{name}`" for name in names)
             if not passed:
                 break
         else:
+            if not case.hidden:
+                answers.passed.add(case.function)
             return verdict
 
+        slow = function.agrees(outcome, example.expected, case.only)
+        answers.failures[case.function].append(
+            (case.hidden, Outcome(error="slow") if slow else outcome)
+        )
         verdict.state = "crashed" if outcome.error else "wrong"
         if survey.blanks:
             untouched = len(survey.blanks) == function.blanks
@@ -103,13 +111,19 @@ class Suite:
         else:
             diagnosis = Diagnosis()
             if not answers.out_of_time(case.function):
-                diagnosis = answers.diagnose(case.function, function, case.examples, helpers)
+                needed = {name: helpers[name] for name in helpers if name not in answers.passed}
+                diagnosis = answers.diagnose(case.function, function, case.examples, needed)
             verdict.causes = diagnosis.causes
             verdict.message = feedback.public_failure(function, case, example, outcome, diagnosis)
         return verdict
 
     def _try(
-        self, answers: Answers, case: Case, example: Example, helpers: dict[str, Any]
+        self,
+        answers: Answers,
+        case: Case,
+        example: Example,
+        helpers: dict[str, Any],
+        upcoming: list[list[Any]],
     ) -> tuple[Outcome, bool]:
         """Call the answer with the student's own helpers and, if that fails, with right ones."""
         name, function = case.function, self.function
@@ -117,7 +131,7 @@ class Suite:
         if any(map(answers.out_of_time, helpers)):
             attempts = [helpers]
         for overrides in attempts:
-            outcome = answers.call(name, example.args, overrides)
+            outcome = answers.call(name, example.args, overrides, upcoming)
             if function.agrees(outcome, example.expected, case.only):
                 if example.cpu and outcome.seconds > example.cpu:
                     # The first call may have paid for an import.
