@@ -2,12 +2,11 @@
 
 import ast
 import sys
-from importlib.metadata import packages_distributions
+from importlib.metadata import files
 
 import pytest
 import tomli
 from packaging.requirements import Requirement
-from packaging.utils import canonicalize_name
 
 from tests.support import ROOT
 
@@ -31,11 +30,9 @@ def imports(path):
     [("src", RUNTIME), ("tests", RUNTIME + TEST), ("benchmarks", RUNTIME + TEST)],
 )
 def test_every_imported_package_is_declared(folder, requirements):
-    declared = {canonicalize_name(requirement.name) for requirement in requirements}
     allowed = {"tastelab", "tests", "benchmarks", *sys.stdlib_module_names, *PROVIDED}
-    for module, distributions in packages_distributions().items():
-        if declared.intersection(map(canonicalize_name, distributions)):
-            allowed.add(module)
+    for requirement in requirements:
+        allowed.update(file.parts[0].partition(".")[0] for file in files(requirement.name))
     undeclared = {
         module: str(path.relative_to(ROOT))
         for path in (ROOT / folder).rglob("*.py")
