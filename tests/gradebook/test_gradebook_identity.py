@@ -129,7 +129,7 @@ def test_naming_someone_cannot_lower_their_score(room, roster, own):
 def test_a_score_is_not_imported_while_better_work_may_be_the_students(room):
     room.grade({"a": work(9, "Twin Name"), "b": work(1, "|001", "|004")}, CANVAS)
     assert room.canvas() == {"11": "1"}
-    assert "left out of canvas.csv: 2" in str(room.summary)
+    assert "Name, Twin (004), until this is settled: Better work" in str(room.summary)
 
 
 @pytest.mark.parametrize(

@@ -26,7 +26,15 @@ def add_commands(command: AddCommand) -> None:
         "that OUT keeps, which is brought up to date even with no PATH",
     )
     grade.add_argument("--out", type=Path, default=Path("grades"), help="default: grades")
-    grade.add_argument("--roster", type=Path, metavar="CSV", help="the class list")
+    grade.add_argument(
+        "--roster", type=Path, metavar="FILE", help="the class list, as CSV or .xlsx"
+    )
+    grade.add_argument(
+        "--assignment",
+        default="",
+        metavar="TITLE",
+        help="the Canvas assignment that canvas.csv fills, by its title or id",
+    )
     grade.add_argument(
         "--fresh",
         action="store_true",
@@ -66,7 +74,9 @@ def _count(text: str) -> int:
 def _grade(args: argparse.Namespace) -> int:
     from tastelab.gradebook import GradingJob
 
-    job = GradingJob(args.paths, args.course, args.out, args.roster, args.fresh, args.withdraw)
+    job = GradingJob(
+        args.paths, args.course, args.out, args.roster, args.fresh, args.withdraw, args.assignment
+    )
     return _run(job, args.jobs, confined=not args.unconfined)
 
 

@@ -13,6 +13,7 @@ from tastelab.gradebook import items, legacy, output, records
 from tastelab.gradebook.book import Gradebook
 from tastelab.gradebook.decisions import Decision, DecisionFiles
 from tastelab.gradebook.download import Download
+from tastelab.gradebook.handback import choose_assignment
 from tastelab.gradebook.intake import Intake
 from tastelab.gradebook.policy import read_policy
 from tastelab.gradebook.publishing import Summary, publish, start_decisions
@@ -32,6 +33,7 @@ class GradingJob:
     roster: Path | None = None
     fresh: bool = False  # Forget the submissions and the roster of earlier runs.
     withdraw: Sequence[str] = ()  # The keys of submissions to take out of the class.
+    assignment: str = ""  # The Canvas assignment to fill, by its title or id.
 
 
 def grade_class(job: GradingJob, outline: Outline, grade: Grade) -> Summary:
@@ -57,6 +59,8 @@ def grade_class(job: GradingJob, outline: Outline, grade: Grade) -> Summary:
         known = replace(known or Records(outline), outline=outline, policy=policy)
         if roster:
             known.roster = known.roster.updated_by(roster) if known.roster.people else roster
+        if job.assignment:
+            known.assignment = choose_assignment(known.roster, job.assignment).heading
         notes = (roster.notes if roster else []) + _take_in(job, known, grade)
         with output.lock(out, "publishing"):
             with output.lock(out, "deciding"):

@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 
 from tastelab.errors import UserError
 from tastelab.files import Ledger, digest_of, write_atomically
+from tastelab.gradebook import handback
 
 GRADES, CANVAS, REPORT, FEEDBACK = "grades.csv", "canvas.csv", "report.html", "feedback"
 DECISIONS = "decisions.csv"
@@ -33,7 +34,15 @@ def check_places(path: Path, course: Path, out: Path, roster: Path | None) -> No
         raise UserError(f"{path} is a table; name the submissions, and give a roster with --roster")
     if any(place.is_file() for place in (folder, *folder.parents, folder / FEEDBACK)):
         raise UserError(f"a file is in the way of the folder {out / FEEDBACK}; {elsewhere}")
-    names = GRADES, CANVAS, REPORT, FEEDBACK, RESULTS, KEPT, *Ledger(folder / LEDGER).digests
+    names = (
+        GRADES,
+        *handback.FILES,
+        REPORT,
+        FEEDBACK,
+        RESULTS,
+        KEPT,
+        *Ledger(folder / LEDGER).digests,
+    )
     ours = {folder / name for name in names}
     for given in filter(None, (path, roster)):
         if given.resolve() == folder or ours & {given.resolve(), *given.resolve().parents}:

@@ -8,8 +8,9 @@ from tastelab.gradebook import output, pages
 from tastelab.gradebook.book import Gradebook
 from tastelab.gradebook.decisions import DecisionFiles
 from tastelab.gradebook.figures import groups_of
-from tastelab.gradebook.rows import STATUSES
-from tastelab.gradebook.tables import canvas_csv, grades_csv
+from tastelab.gradebook.handback import HandBack, Mark, hand_back
+from tastelab.gradebook.rows import STATUSES, Row
+from tastelab.gradebook.tables import grades_csv
 
 MAX_FAULTS = 20
 
@@ -34,9 +35,8 @@ def publish(book: Gradebook) -> Summary:
     """Write grades.csv, the import files and the pages. Hold the lock for publishing."""
     out, rows = book.out, book.rows
     feedback, paths = pages.feedback_pages(book)
-    files = {output.GRADES: grades_csv(rows, paths)}
-    if any(row.person.canvas_id for row in rows):
-        files[output.CANVAS] = canvas_csv(rows)
+    back = _hand_back(book, feedback, paths)
+    files = {output.GRADES: grades_csv(rows, paths), **back.files}
     written = [out / name for name in (*files, output.REPORT, output.FEEDBACK)]
     edited = output.publish(out, files | feedback | {output.REPORT: pages.report(book)})
 
@@ -49,9 +49,26 @@ def publish(book: Gradebook) -> Summary:
         {status: statuses[status] for status in STATUSES},
         len(groups_of(row for row in rows if row.flags)),
         written,
-        [_kept_note(path, out) for path in edited] + _notes(book),
+        [_kept_note(path, out) for path in edited] + back.notes + _notes(book),
         faults,
     )
+
+
+def _hand_back(book: Gradebook, feedback: dict[str, bytes], paths: dict[Row, str]) -> HandBack:
+    marks = [
+        Mark(
+            row.person,
+            row.counted + row.superseded,
+            row.total,
+            row.max_total,
+            row.excused,
+            " ".join(row.held),
+            feedback.get(paths.get(row, ""), b""),
+        )
+        for row in book.rows
+    ]
+    shared = {one.key: feedback[pages.page_named(one.key)] for one in book.register.groups}
+    return hand_back(marks, book.records.roster, book.records.assignment, shared)
 
 
 def _kept_note(path: Path, out: Path) -> str:
@@ -68,12 +85,6 @@ def _notes(book: Gradebook) -> list[str]:
         notes.append(
             f"The roster names none of the sections {', '.join(book.outline.sections)}, "
             "so nobody's section was checked."
-        )
-    left_out = sum(1 for r in rows if r.total is not None and (r.held or not r.person.canvas_id))
-    if left_out and any(row.person.canvas_id for row in rows):
-        notes.append(
-            f"Graded rows left out of {output.CANVAS}: {left_out}. They are flagged, or have no "
-            "Canvas id; for everyone's id, give Canvas's gradebook export as --roster."
         )
     untimed = sum(1 for one in book.register.groups if not one.time and one.platform != "Canvas")
     if untimed and (policy.due or policy.home_due):

@@ -51,6 +51,7 @@ class Records:
     roster: Roster = field(default_factory=Roster)
     kept: list[Kept] = field(default_factory=list)  # The earliest first.
     format: int = FORMAT
+    assignment: str = ""  # The heading of the Canvas assignment that staff chose to fill.
 
 
 def load(out: Path) -> Records | None:

@@ -39,6 +39,7 @@ class Worksheet:
     headings: dict[str, str]  # By their kinds in HEADINGS.
     maximum: str = ""
     identifiers: dict[str, str] = field(default_factory=dict)  # "Participant 17", by "17".
+    modified: dict[str, str] = field(default_factory=dict)  # When each grade last changed.
     teams: dict[str, list[Person]] = field(default_factory=dict)
 
 
@@ -55,14 +56,17 @@ class Roster:
     def annotate(self, submissions: Iterable[Submission]) -> None:
         """Add what the list says of each submission: its time, its lateness and its team."""
         teams = self.worksheet.teams if self.worksheet else {}
+        listed = {person.moodle_id: person for person in self.people}
         for submission in submissions:
             keys = [submission.key]
             if submission.platform == "Moodle":
                 name = submission.team or "".join(one.name for one in submission.submitters)
-                if bare(name) in teams:
+                # Teams and participants are numbered separately, so the name must agree too.
+                if not name or listed.get(submission.account, Person()).same_name(Person(name)):
+                    keys = [submission.account]
+                elif bare(name) in teams:
                     submission.team, submission.submitters = name, list(teams[bare(name)])
-                keys = [one.moodle_id for one in submission.submitters]
-                keys = keys or [submission.account] * (not submission.team)
+                    keys = [one.moodle_id for one in submission.submitters]
             submission.late |= not self.late.isdisjoint(keys)
             submission.time = max([submission.time, *(self.times.get(key, "") for key in keys)])
 
@@ -192,6 +196,8 @@ def _note_hand_in(cells: dict[str, str], person: Person, roster: Roster) -> None
         roster.late.add(f"submission_{cells.get('submission')}")
     if (worksheet := roster.worksheet) and (number := person.moodle_id):
         worksheet.identifiers[number] = cells["participant"]
+        if re.search(r"\d", cells["modified"]):
+            worksheet.modified[number] = cells["modified"]
         if cells.get("team") and str(person):
             worksheet.teams.setdefault(bare(cells["team"]), []).append(person)
         if re.search(r"\blate\b", cells.get("status", "")):

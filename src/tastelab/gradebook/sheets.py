@@ -39,10 +39,15 @@ def read_sheets(path: Path, score: Score) -> list[Sheet]:
         raise UserError(f"{path} is larger than {MAX_MB} MB; keep only the list of students")
     if content.startswith(b"PK\x03\x04"):
         return [_sheet(name, rows, score) for name, rows in _workbook(path, content).items()]
+    return [_text_sheet(path, as_text(path, content), score)]
+
+
+def as_text(path: Path, content: bytes) -> str:
+    """Return a file's text, in any of the encodings in which Excel saves CSV and text."""
     decoded = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
     if decoded is None or "\0" in str(decoded).rstrip("\0"):
         raise UserError(f"{path} is neither text nor an .xlsx workbook; {SAVE_AS}")
-    return [_text_sheet(path, str(decoded), score)]
+    return str(decoded)
 
 
 def _sheet(name: str, rows: Rows, score: Score) -> Sheet:

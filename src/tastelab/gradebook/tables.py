@@ -1,4 +1,4 @@
-"""grades.csv, and the file that Canvas imports."""
+"""Writes grades.csv."""
 
 from collections.abc import Mapping
 
@@ -6,7 +6,6 @@ from tastelab.gradebook.rows import Row, outcome
 from tastelab.gradebook.settling import describe
 from tastelab.gradebook.spreadsheet import as_csv
 
-ASSIGNMENT = "Recommender systems activity"
 Record = dict[str, str | float]
 
 
@@ -60,17 +59,3 @@ def _record(row: Row) -> Record:
             f"{score.question.name}: {title}" for score in scores for title in score.result.mistakes
         )
     return record
-
-
-def canvas_csv(rows: list[Row]) -> bytes:
-    """A student with no score has no line, so an import leaves their grade as it is."""
-    lines: list[list[str | float]] = [
-        ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", ASSIGNMENT],
-        ["Points Possible", "", "", "", "", max(row.max_total for row in rows)],
-    ]
-    for row in rows:
-        if row.total is not None and row.person.canvas_id and not row.held:
-            person = row.person
-            # The SIS columns stay empty: an id that a student typed must not steer the import.
-            lines.append([person.name, person.canvas_id, "", "", person.section, row.total])
-    return as_csv(lines)
