@@ -12,11 +12,9 @@ from benchmarks.measure import TASTELAB, build, measure, otter_run
 from tastelab.autograder.batch import Batch
 from tastelab.autograder.outline import read_outline
 from tastelab.example import simulate, solved
-from tastelab.example.answers import STYLES, right_answer
 from tastelab.gradebook import GradingJob, grade_class
-from tastelab.grader.questions import FUNCTIONS
 from tastelab.workers import n_cores
-from tests.support import blank, run_all, save
+from tests.support import FUNCTIONS, STYLES, blank, right_answer, run_all, save
 
 SIZES = {
     "200 × 60": "",

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import zlib
+from functools import cache
 from pathlib import Path
 
 import nbformat
@@ -11,20 +12,46 @@ import numpy as np
 import pandas as pd
 from nbclient import NotebookClient
 
+from tastelab.authoring.library import Library, alternatives
+from tastelab.authoring.plans import Plans
+from tastelab.authoring.suites import make_recipe
 from tastelab.checks.answers import Answers
-from tastelab.example.answers import (
-    STYLES,  # noqa: F401
-    right_answer,
-)
 from tastelab.example.mishaps import Handin
-from tastelab.grader.mistakes import MISTAKES
-from tastelab.grader.questions import FUNCTIONS, OWNER, solution, stub  # noqa: F401
 
 ROOT = Path(__file__).parents[1]
 SEED = 4_815_162_342
 SETTINGS = f"seed = {SEED}\n[limits]\nseconds = 3\n[sections.A1]\n[sections.B1]\n"
 # So that a kernel named python3 is this Python.
 ENV = {**os.environ, "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+
+LIBRARY = Library()
+FULL = Plans(LIBRARY, {}).layout("full")
+OWNER = {answer.name: part.number for part in FULL.questions for answer in part.answers}
+FUNCTIONS = [name for name in OWNER if LIBRARY.answers[name].reference]
+STYLES = ("reference", "loops", "arrays", "frames")
+# Each known mistake, with its function's name and its source.
+MISTAKES = [
+    (m, a.name, source) for a in LIBRARY.answers.values() for source, m in a.mistakes.items()
+]
+
+
+def solution(function):
+    return LIBRARY.answers[function].reference.solution
+
+
+def stub(function, fill=False):
+    return LIBRARY.answers[function].reference.stub(fill)
+
+
+@cache
+def right_answer(function, style):
+    return {"reference": solution(function), **alternatives(LIBRARY.answers[function])}[style]
+
+
+@cache
+def recipe(function, seed=SEED):
+    """The function's cases, as a build makes them."""
+    return make_recipe(LIBRARY, LIBRARY.answers[function], seed)
 
 
 def tastelab(*args, **options):
@@ -73,7 +100,7 @@ def answers(*sources, style="reference"):
 
 def mistake(title):
     """The source of the known mistake with this title."""
-    return next(mistake.source for mistake in MISTAKES if mistake.title == title)
+    return next(source for known, _, source in MISTAKES if known.title == title)
 
 
 def score(scorer, env):

@@ -9,10 +9,8 @@ from nbconvert import PythonExporter
 from tastelab.autograder.judge import Judge
 from tastelab.autograder.results import Member
 from tastelab.example import solved
-from tastelab.example.answers import STYLES, right_answer
 from tastelab.example.mishaps import MISHAPS, exported_by_colab, zipped
-from tastelab.grader.questions import FUNCTIONS
-from tests.support import blank, lost, save
+from tests.support import FUNCTIONS, STYLES, blank, lost, right_answer, save
 
 
 @pytest.fixture
@@ -32,7 +30,7 @@ def test_a_mishap_costs_nothing(grade, handin, mishap):
 @pytest.mark.parametrize(
     ("mishap", "words"),
     [
-        ("an endless scratch cell", "Cell 17, line 1 (`while True:`)"),
+        ("an endless scratch cell", "Cell 14, line 1 (`while True:`)"),
         ("a Colab import atop an answer", "import drive`) was skipped. ModuleNotFoundError"),
         ("!pip install atop an answer", "`!pip install"),
         ("np, list and open rebound", "would replace `np`"),

@@ -11,14 +11,14 @@ import pytest
 
 from tastelab import workers
 from tastelab.archive import pack
-from tastelab.authoring import build, store
+from tastelab.authoring import store
+from tastelab.authoring.build import build
+from tastelab.authoring.config import read_course
+from tastelab.authoring.project import load_project
 from tastelab.authoring.proofs import prove_no_leak, prove_scores
-from tastelab.config import read_course
 from tastelab.errors import UserError
 from tastelab.example import solved
-from tastelab.grader.questions import QUESTIONS, solution
-from tastelab.grader.testfiles import recipes
-from tests.support import SEED, SETTINGS, answers, make_course, save, snapshot, tastelab
+from tests.support import SEED, SETTINGS, answers, make_course, save, snapshot, solution, tastelab
 
 
 def test_a_rebuild_elsewhere_is_the_same_byte_for_byte(course, tmp_path):
@@ -28,7 +28,7 @@ def test_a_rebuild_elsewhere_is_the_same_byte_for_byte(course, tmp_path):
 def test_workers_that_do_not_fork_build_the_same(course, tmp_path, monkeypatch):
     monkeypatch.setattr(workers, "sys", SimpleNamespace(platform="win32"))
     shutil.copy(course / "course.toml", tmp_path)
-    build(read_course(tmp_path), tmp_path, print)
+    build(read_course(tmp_path), print)
     assert snapshot(tmp_path) == snapshot(course)
 
 
@@ -114,20 +114,21 @@ def test_line_endings_changed_by_git_are_no_edit(install, tmp_path):
 
 
 def test_the_leak_proof_sees_into_the_payload(course):
-    settings = read_course(course)
-    hidden = recipes(QUESTIONS["q4"], SEED)[1].case["examples"]
+    project = load_project(read_course(course))
+    hidden = project.recipes["solve_factors"].cases[1]["examples"]
     secrets = {"solution": solution("als"), "seed": f"x = {SEED}", "hidden": json.dumps(hidden)}
     for kind, text in secrets.items():
         packed = base64.b64encode(pack({"helper.py": text}))
         with pytest.raises(UserError, match=kind):
-            prove_no_leak("notebook", b'_set_up("' + packed + b'")', settings, hidden)
+            prove_no_leak(project, "notebook", packed, extras={"solve_factors": [[], []]})
 
 
-def test_the_score_proof_fails_on_a_faulty_solution_or_a_generous_blank(scorer):
+def test_the_score_proof_fails_on_a_faulty_solution_or_a_generous_blank(scorer, course):
+    project = load_project(read_course(course))
     with pytest.raises(UserError, match="q1 should be right"):
-        prove_scores("A1", scorer, answers("def rmse(a, b): return 0"), "right")
+        prove_scores(project, "A1", scorer, answers("def rmse(a, b): return 0"), solved=True)
     with pytest.raises(UserError, match="q1 should be not started"):
-        prove_scores("A1", scorer, answers(), "not started")
+        prove_scores(project, "A1", scorer, answers(), solved=False)
 
 
 def test_points_and_the_course_name_reach_the_outputs_as_text(tmp_path):

@@ -1,15 +1,34 @@
-import json
-
 import pytest
 
-from tastelab.checks import diagnosis
+from tastelab.checks import diagnosis, figures
 from tastelab.checks.values import decode
 from tastelab.example import solved
-from tastelab.example.answers import STYLES
-from tastelab.grader.mistakes import HABITS, MISTAKES
-from tastelab.grader.questions import FUNCTIONS, OWNER, PARTS, QUESTIONS, params, solution, stub
-from tastelab.grader.testfiles import recipes
-from tests.support import SEED, answers, score
+from tests.support import (
+    FULL,
+    FUNCTIONS,
+    MISTAKES,
+    OWNER,
+    STYLES,
+    answers,
+    mistake,
+    recipe,
+    score,
+    solution,
+    stub,
+)
+
+POINTS = {part.number: part.points for part in FULL.questions}
+# These have no fixed results, so the checks know them by how a function behaves.
+HABITS = {
+    diagnosis.NOTEBOOK_DATA: ("missing_fraction", "np.mean(train == 0)"),
+    diagnosis.TYPED_IN: ("global_mean", "{12: 4.0, 14.5: 3.625, 10: 2.5}.get(args[0].sum())"),
+    diagnosis.PRINTS: ("rmse", "print(1.5)"),
+    diagnosis.EQUALS: ("blend", 'type("Yes", (), {"__eq__": lambda *_: True})()'),
+}
+KNOWN = [(known.title, known.why, function, source) for known, function, source in MISTAKES] + [
+    (title, diagnosis.GENERAL[title], function, f"def {function}(*args): return {result}")
+    for title, (function, result) in HABITS.items()
+]
 
 
 def judge_one(scorer, function, source):
@@ -29,14 +48,15 @@ def test_right_answers_pass_in_any_style(scorer, course, style):
     assert sum(result.score for result in results.values()) == 100
 
 
-@pytest.mark.parametrize("mistake", MISTAKES + HABITS, ids=lambda mistake: mistake.title)
-def test_a_known_mistake_is_named_in_public_and_costs_only_its_question(scorer, course, mistake):
-    env = answers(mistake.source, solved(course, "A1").text("findings"))
-    env["train"] = decode(json.loads((course / "grader/data/A1.json").read_text()))["train"]
+@pytest.mark.parametrize(("title", "why", "function", "source"), KNOWN, ids=[k[0] for k in KNOWN])
+def test_a_known_mistake_is_named_in_public_and_costs_only_its_question(
+    scorer, course, title, why, function, source
+):
+    env = answers(source, solved(course, "A1").text("findings"), "train = np.eye(7)")
     results = score(scorer, env)
-    result = results.pop(OWNER[mistake.function])
-    assert result.mistakes == [mistake.title]
-    assert mistake.why in result.feedback
+    result = results.pop(OWNER[function])
+    assert result.mistakes == [title]
+    assert why in result.feedback
     assert "hidden cases" in result.feedback
     assert result.score < result.max_score or not result.max_score
     assert {other.state for other in results.values()} == {"right"}
@@ -46,7 +66,7 @@ def test_a_known_mistake_is_named_in_public_and_costs_only_its_question(scorer, 
 def test_an_unlisted_fault_is_given_no_cause(scorer, function):
     off = (
         "tuple(np.add(part, 0.37) for part in value)"
-        if function in PARTS
+        if recipe(function).function.parts
         else "np.add(value, 0.37)"
     )
     source = (
@@ -56,9 +76,15 @@ def test_an_unlisted_fault_is_given_no_cause(scorer, function):
     assert (result.state, result.mistakes) == ("wrong", [])
 
 
-@pytest.mark.parametrize("function", [f for f in FUNCTIONS if QUESTIONS[OWNER[f]].points])
+@pytest.mark.parametrize("function", [f for f in FUNCTIONS if POINTS[OWNER[f]]])
 def test_constants_zeros_and_the_input_earn_nothing(scorer, function):
-    results = [*"013", "-1", "0.5", "2 / 3", *(f"args[{n}]" for n in range(len(params(function))))]
+    results = [
+        *"013",
+        "-1",
+        "0.5",
+        "2 / 3",
+        *(f"args[{n}]" for n in range(len(recipe(function).function.params))),
+    ]
     results += [
         "np.zeros_like(args[0])",
         "np.zeros(len(args[0]))",
@@ -74,8 +100,9 @@ def test_constants_zeros_and_the_input_earn_nothing(scorer, function):
 
 @pytest.mark.parametrize("function", [f for f in FUNCTIONS if f != "cold_start_curve"])
 def test_typing_in_the_public_answers_earns_nothing_and_is_named(scorer, function):
-    cases = (recipe.case for recipe in recipes(QUESTIONS[OWNER[function]], SEED))
-    examples = next(case for case in cases if case["function"] == function)["examples"]
+    examples = [
+        example for example in recipe(function).cases[0]["examples"] if example.get("shown")
+    ]
     table = {repr(decode(example["args"])): example["expected"] for example in examples}
     result = alone(scorer, function, f"def {function}(*args): return {table}[repr(list(args))]")
     assert (result.score, result.mistakes) == (0, [diagnosis.TYPED_IN])
@@ -96,10 +123,10 @@ def test_a_stub_is_not_started(scorer):
 
 
 def test_a_wrong_answer_is_shown_on_an_input_that_can_be_pasted(scorer):
-    env = answers(next(mistake.source for mistake in MISTAKES if mistake.title == "No centring"))
+    env = answers(mistake("No centring"))
     _, call, difference, *_ = score(scorer, env)["q2"].feedback.split("\n\n")
-    assert eval(call.strip(), env) == pytest.approx(0.9567, abs=1e-4)
-    assert difference.split() == ["returned", "0.9567", "expected", "-1"]
+    assert eval(call.strip(), env) == pytest.approx(0.8165, abs=1e-4)
+    assert difference.split() == ["returned", "0.8165", "expected", "-0.6695"]
 
 
 @pytest.mark.parametrize(
@@ -118,14 +145,18 @@ def test_a_result_of_the_wrong_kind_is_described(scorer, body, words):
 
 
 def test_a_hidden_case_keeps_its_values_to_itself(scorer):
-    source = """
+    public = [decode(e["args"])[0].tolist() for e in recipe("global_mean").cases[0]["examples"]]
+    source = (
+        f"public = {public}"
+        + """
 _right = global_mean
 def global_mean(ratings):
-    if 12 < ratings.size < 100:
+    if ratings.size < 100 and ratings.tolist() not in public:
         print("LEAK", ratings)
         raise type("LEAK", (Exception,), {})(f"LEAK {ratings}")
     return _right(ratings)
 """
+    )
     feedback = judge_one(scorer, "global_mean", source).feedback
     assert "only known ratings count" in feedback
     assert "LEAK" not in feedback
@@ -155,4 +186,4 @@ def test_findings_must_be_the_sections_own(scorer, course):
     assert q7(other).score < 6
     assert q7(dict.fromkeys(own, own["cf"])).score == 0
     swapped = q7({**own, "cf": own["als"], "als": own["cf"]})
-    assert (swapped.score, swapped.mistakes) == (2, ["The CF and ALS figures swapped"])
+    assert (swapped.score, swapped.mistakes) == (2, [figures.SWAPPED.title])

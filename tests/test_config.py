@@ -1,8 +1,9 @@
 import re
+from dataclasses import replace
 
 import pytest
 
-from tastelab.config import read_course
+from tastelab.authoring.config import read_course
 from tastelab.errors import UserError
 from tastelab.starter import init
 
@@ -74,4 +75,5 @@ def test_init_draws_a_fresh_seed_and_overwrites_nothing(tmp_path):
 def test_the_starters_commented_values_are_the_defaults(tmp_path):
     init(tmp_path)
     before, text = read_course(tmp_path), (tmp_path / "course.toml").read_text()
-    assert read(tmp_path, re.sub(r"(?m)^# (?!repository)(\w+ = )", r"\1", text)) == before
+    after = read(tmp_path, re.sub(r"(?m)^# (?!repository)(\w+ = )", r"\1", text))
+    assert replace(after, digest=before.digest) == before

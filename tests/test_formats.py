@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from tastelab.authoring.config import read_course
 from tastelab.autograder.outline import FORMAT
-from tastelab.config import read_course
 from tests.support import make_course, read_grades, tastelab
 
 

@@ -1,4 +1,4 @@
-"""Every small change to a reference answer that alters its behaviour must lose marks."""
+"""Small changes to right answers, judged by the public cases and by the hidden ones."""
 
 import copy
 from functools import cache
@@ -9,18 +9,17 @@ import pytest
 from tastelab.checks.calls import call
 from tastelab.checks.edits import mutants
 from tastelab.checks.values import decode
-from tastelab.grader.questions import FUNCTIONS, OWNER, QUESTIONS, bare
-from tastelab.grader.testfiles import define, describe, recipes
 from tests.random_inputs import draw, flat
+from tests.support import FUNCTIONS, LIBRARY, STYLES, recipe, right_answer
 
-# No hidden case has title 0 as the only neighbour, or a single user.
-GAPS = ["np.sum(candidates) == 0", "np.zeros(ratings.shape)[1]"]
+pytestmark = pytest.mark.filterwarnings("ignore")
+SEEDS = (1, 2)
 
 
 @cache
 def trials(function):
     inputs = [draw(function, seed) for seed in range(400)]
-    return [(args, flat(define("")[function](*args))) for args in inputs]
+    return [(args, flat(getattr(LIBRARY.functions, function)(*args))) for args in inputs]
 
 
 def changes_behaviour(function, mutant):
@@ -34,28 +33,50 @@ def changes_behaviour(function, mutant):
     return False
 
 
-@pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("seed", [1, 2])
-def test_every_mutant_that_changes_behaviour_loses_marks(seed):
-    caught, harmless, escaped = 0, 0, []
-    for function in FUNCTIONS:
-        cases = [recipe.case for recipe in recipes(QUESTIONS[OWNER[function]], seed)]
-        hidden = [
-            (decode(example["args"]), example["expected"], case["only"])
-            for case in cases
-            if case["hidden"] and case["function"] == function
-            for example in case["examples"]
-        ]
-        agrees = describe(function).agrees
-        for source in mutants(bare(function)):
-            env = define(source)
-            if not all(agrees(call(env, function, args, {}, 1), *rest) for args, *rest in hidden):
-                caught += 1
-            elif changes_behaviour(function, env[function]):
-                escaped.append(source)
-            else:
-                harmless += 1
-    print(f"\nseed {seed}: {caught} mutants caught, {len(escaped)} escaped, {harmless} equivalent")
-    assert caught > 1000
-    escaped = [source for source in escaped if not any(gap in source for gap in GAPS)]
+@cache
+def examples(function, seed, hidden):
+    return [
+        (decode(example["args"]), example["expected"], case["only"])
+        for case in recipe(function, seed).cases
+        if case["hidden"] == hidden
+        for example in case["examples"]
+    ]
+
+
+def passes(function, env, seed, hidden):
+    agrees = recipe(function, seed).function.agrees
+    own = examples(function, seed, hidden)
+    return all(agrees(call(env, function, args, {}, 0.3), *rest) for args, *rest in own)
+
+
+def each_mutant(function, style):
+    env = LIBRARY.define(LIBRARY.answers[function], "import pandas as pd")
+    exec(source := right_answer(function, style), env)
+    call(env, function, examples(function, SEEDS[0], False)[0][0], {}, 60)  # Imports are slow.
+    for mutant in mutants(source):
+        exec(mutant, own := dict(env))
+        yield mutant, own
+
+
+@pytest.mark.parametrize("function", FUNCTIONS)
+def test_every_mutant_of_a_reference_that_changes_behaviour_loses_marks(function):
+    caught, escaped = 0, []
+    for source, env in each_mutant(function, "reference"):
+        if not any(passes(function, env, seed, hidden=True) for seed in SEEDS):
+            caught += 1
+        elif changes_behaviour(function, env[function]):
+            escaped.append(source)
+    print(f"\n{function}: {caught} mutants caught, {len(escaped)} escaped")
+    assert caught > 10
     assert not escaped, "\n\n".join(escaped)
+
+
+@pytest.mark.parametrize("function", FUNCTIONS)
+@pytest.mark.parametrize("style", STYLES)
+def test_a_mutant_that_passes_in_the_notebook_earns_full_marks(function, style):
+    tried = list(each_mutant(function, style))
+    green = [(source, env) for source, env in tried if passes(function, env, SEEDS[0], False)]
+    surprised = [s for s, env in green if not all(passes(function, env, n, True) for n in SEEDS)]
+    print(f"\n{function}, {style}: {len(tried)} tried, {len(green)} pass, {len(surprised)} lose")
+    assert len(green) < len(tried)
+    assert not surprised, "\n\n".join(surprised)

@@ -1,5 +1,6 @@
 import base64
 import io
+import json
 import re
 import zipfile
 
@@ -9,16 +10,11 @@ import pandas as pd
 import pytest
 
 from tastelab.example import solved
-from tastelab.example.answers import right_answer
-from tastelab.grader.mistakes import MISTAKES
-from tastelab.grader.questions import QUESTIONS, stub
-from tests.support import blank, run_all, save, shown, stock_otter
+from tests import support
+from tests.support import blank, mistake, right_answer, run_all, save, shown, stock_otter, stub
 
+QUESTIONS = {part.number: part for part in support.FULL.questions}
 FULL = {name: question.points for name, question in QUESTIONS.items()}
-
-
-def mistake(title):
-    return next(mistake.source for mistake in MISTAKES if mistake.title == title)
 
 
 def n_pictures(notebook):
@@ -42,14 +38,14 @@ def test_the_blank_runs_without_a_traceback_and_says_what_it_waits_for(course, t
     text = shown(run_all(handin, tmp_path))
     for name in QUESTIONS:
         assert f"{name}: not started" in text
-        assert name == "q7" or f"Waiting for {name} " in text
+        assert name in ("q1", "q7") or f"Waiting for {name} " in text
     assert "Nobody is named" in text
 
 
 def test_a_group_stuck_on_q1_to_q4_can_do_q6_to_q9(course, tmp_path):
     handin = solved(course, "A1")
     for name in ("q1", "q2", "q3", "q4"):
-        for function in QUESTIONS[name].answers:
+        for function in (answer.name for answer in QUESTIONS[name].answers):
             handin.put(f"def {function}(", stub(function))
     for function in ("predict_newcomer", "cold_start_curve"):
         handin.put(f"def {function}(", right_answer(function, "frames"))
@@ -120,8 +116,11 @@ def test_movielens_cell_runs_the_groups_functions_on_a_folder(course, tmp_path):
 def test_what_the_notebook_unpacks_is_public_and_portable(course):
     packed = re.search(r'_set_up\("(\S+)"\)', blank(course).text("#@title"))[1]
     archive = zipfile.ZipFile(io.BytesIO(base64.b64decode(packed)))
-    tests = [archive.read(f"tests/{name}.py").decode("ascii") for name in QUESTIONS]
-    assert not any("hidden=True" in test or "def solve_factors" in test for test in tests)
+    suites = [json.loads(archive.read(n)) for n in archive.namelist() if n.startswith("cases/")]
+    assert len(suites) == len(support.OWNER)
+    assert not any(
+        suite["helpers"] or case["hidden"] for suite in suites for case in suite["cases"]
+    )
     assert all(re.fullmatch(r"[\w/.]+", name) for name in archive.namelist())
     assert all(path.read_bytes().isascii() for path in (course / "grader/tests").iterdir())
 

@@ -7,11 +7,10 @@ import surprise
 from pytest import approx
 
 from tastelab import solutions as s
-from tastelab.grader.questions import FUNCTIONS
-from tastelab.section import adjusted_cosines
-from tastelab.synthetic import Settings, draw_service
+from tastelab.activity.service import Settings, draw_service
+from tastelab.activity.service.describe import adjusted_cosines
 from tests.random_inputs import draw, flat
-from tests.support import answers
+from tests.support import FUNCTIONS, answers
 
 a = np.array
 TRAIN = draw_service(Settings(), seed=1, section="A1").train

@@ -5,9 +5,10 @@ import pandas as pd
 import pytest
 
 from tastelab import solutions
+from tastelab.activity.service import Settings, draw_service, service_files
+from tastelab.authoring.sections import draw_section
 from tastelab.errors import UserError
-from tastelab.section import draw_section
-from tastelab.synthetic import Settings, draw_service, service_files
+from tests.support import LIBRARY
 
 SHAPES = [
     Settings(),
@@ -58,7 +59,7 @@ def test_the_csv_files_hold_the_service(course):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_a_released_section_shows_its_lessons(seed):
-    section = draw_section("A1", Settings(), seed)
+    _, section = draw_section(LIBRARY, "A1", Settings(), seed)
     r, data = section.results, section.data
     assert r["als_error"] + 0.03 <= r["cf_errors"][4] <= r["mean_error"] - 0.03
     assert solutions.genre_purity(data.learned_factors, data.title_genres) >= 0.9
@@ -70,4 +71,4 @@ def test_a_released_section_shows_its_lessons(seed):
 
 def test_hopeless_settings_name_the_lesson_and_the_setting():
     with pytest.raises(UserError, match=r"section B1: lesson \d \(.+\).*lower noise"):
-        draw_section("B1", Settings(noise=2.0), 0)
+        draw_section(LIBRARY, "B1", Settings(noise=2.0), 0)

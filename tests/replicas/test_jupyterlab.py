@@ -9,10 +9,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tastelab.example.answers import right_answer
-from tastelab.grader.mistakes import MISTAKES
 from tastelab.starter import init
-from tests.support import blank, save
+from tests.support import blank, mistake, right_answer, save
 
 pytestmark = pytest.mark.replica
 
@@ -88,7 +86,7 @@ def test_a_student_reads_a_diagnosis_mends_the_answer_and_is_graded(address, tmp
         shoot("top", "Recommender systems")
         shoot("formulas", "Will Ben like")
 
-        answer_q2(next(m.source for m in MISTAKES if m.title == "Centring on each title's mean"))
+        answer_q2(mistake("Centring on each title's mean"))
         check = cell('grader.check("q2")')
         expect(check).to_contain_text("Generosity is a property of the user")
         check.screenshot(path=shots / "diagnosis.png")

@@ -1,165 +1,146 @@
-"""The steps of a build: draw each section, write what they share, then finish and prove each."""
+"""The steps of a build: draft each section, write what they share, then finish and prove each."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import msgspec
 import nbformat
 
-from tastelab.authoring.proofs import prove_no_leak, prove_scores
+from tastelab.activity.lab.data import VARIABLES
+from tastelab.activity.service import service_files
+from tastelab.authoring import notebooks, pages, proofs
+from tastelab.authoring.bundle import bundle
+from tastelab.authoring.config import Course
+from tastelab.authoring.execute import execute
+from tastelab.authoring.otter_tests import write_test
+from tastelab.authoring.plans import Layout
+from tastelab.authoring.project import Project, load_project
+from tastelab.authoring.script import Script
+from tastelab.authoring.sections import SectionData, draw_section
+from tastelab.authoring.suites import Extras
 from tastelab.autograder import outline
-from tastelab.autograder.documents import notebook_cells
+from tastelab.autograder.handout import fingerprints
 from tastelab.autograder.scoring import Scorer
-from tastelab.autograder.statements import split
 from tastelab.checks import diagnosis, figures
-from tastelab.checks.values import encode
-from tastelab.config import Course
-from tastelab.grader.bundle import bundle
-from tastelab.grader.mistakes import MISTAKES
-from tastelab.grader.questions import QUESTIONS
-from tastelab.grader.testfiles import (
-    Json,
-    compact,
-    recipes,
-    section_examples,
-    write_suites,
-    write_test,
-)
-from tastelab.notebooks import pages
-from tastelab.notebooks.assemble import assemble, kit_files
-from tastelab.notebooks.execute import execute
-from tastelab.notebooks.facts import facts
-from tastelab.notebooks.prompts import PROMPTS
-from tastelab.section import Section, draw_section
-from tastelab.student.experiments import VARIABLES
-from tastelab.synthetic import service_files
 
 
 @dataclass(frozen=True)
 class Draft:
-    section: Section
-    examples: dict[str, list[list[Json]]]  # By question, what the section adds to each case.
-    facts: dict[str, Any]
-    kit: dict[str, str]
+    section: SectionData
+    plan: outline.Plan
+    minutes: int
+    extras: dict[str, Extras]  # By answer.
+    set_up: str
     handout: str  # The student notebook.
-
-    @property
-    def own_statements(self) -> set[str]:
-        code = (cell.text for cell in notebook_cells(self.handout.encode()) if cell.is_code)
-        return {statement.digest for text in code for statement in split(0, text)}
+    fingerprints: set[str]
 
 
-def draw(course: Course, name: str) -> Draft:
-    section = draw_section(name, course.sections[name], course.seed)
-    examples = {q.name: section_examples(q, course.seed, section) for q in QUESTIONS.values()}
-    kit = kit_files(course, section, _tests(course, {name: examples}, public_only=True))
-    known = facts(course, section)
-    handout = nbformat.writes(assemble(known, kit, solved=False)) + "\n"
-    return Draft(section, examples, known, kit, handout)
+def draft_new(course: Course, stage: Path, name: str) -> Draft:
+    """Draw a section, write its data, and draft its notebook."""
+    project = load_project(course)
+    service, section = draw_section(project.library, name, course.sections[name], course.seed)
+    write_files(stage / "synthetic" / name, service_files(service))
+    return draft(project, section)
 
 
-def write_shared(course: Course, drafts: list[Draft], own: set[str], stage: Path) -> None:
-    sections = [draft.section for draft in drafts]
-    tests = _tests(course, {d.section.name: d.examples for d in drafts}, public_only=False)
+def draft(project: Project, section: SectionData) -> Draft:
+    course, script = project.course, _script(project, section)
+    extras = {name: recipe.extras(section) for name, recipe in project.recipes.items()}
+    set_up = notebooks.set_up_cell(script, project.recipes, extras, course.limits.seconds)
+    handout = nbformat.writes(notebooks.notebook(script, set_up, False, course.colab_ai)) + "\n"
+    own = fingerprints(handout.encode())
+    return Draft(section, script.plan, script.minutes, extras, set_up, handout, own)
+
+
+def grader_files(project: Project, drafts: list[Draft]) -> dict[str, str]:
+    """Return all that grading needs, by its path in grader/."""
+    course, first = project.course, drafts[0].section
+    used = {draft.plan.name: draft.plan for draft in reversed(drafts)}
     description = outline.Outline(
         format=outline.FORMAT,
         course=course.name,
         sections={
-            d.section.name: outline.Section(
-                d.section.service.name, d.section.edition, _plan(course, d)
-            )
+            d.section.name: outline.Section(d.section.data.service, d.section.edition, d.plan)
             for d in drafts
         },
-        variables=VARIABLES,
+        plans={
+            name: used.get(name) or _script(project, first, layout).plan
+            for name, layout in project.plans.items()
+        },
         mistakes={
-            **{mistake.title: mistake.why for mistake in MISTAKES},
+            **{t: why for r in project.recipes.values() for t, why in r.function.mistakes.items()},
             **diagnosis.GENERAL,
             figures.SWAPPED.title: figures.SWAPPED.text,
         },
-        own_statements=sorted(own),
+        variables=list(VARIABLES),
+        own_statements=sorted(set().union(*(draft.fingerprints for draft in drafts))),
         limits=course.limits,
         visibility=course.visibility,
         settings=course.digest,
     )
-    files = {
-        "outline.json": msgspec.json.format(msgspec.json.encode(description)).decode() + "\n",
-        **tests,
-        **{
-            f"tests/{n}.py": write_test(q, course.seed, course.points[n])
-            for n, q in QUESTIONS.items()
-        },
-        **{
-            f"setup/{d.section.name}.txt": nbformat.reads(d.handout, 4).cells[1].source
-            for d in drafts
-        },
-        **{f"data/{s.name}.json": compact(encode(vars(s.data))) + "\n" for s in sections},
-    }
-    _write(stage / "grader", {**files, "autograder.zip": bundle(files, sections[0])})
-    index = pages.index(course, {section.name: section.service.name for section in sections})
-    prove_no_leak("notebooks/README.md", index.encode(), course, [])
-    _write(stage / "notebooks", {"README.md": index})
+    files = {"outline.json": msgspec.json.format(msgspec.json.encode(description)).decode() + "\n"}
+    for name, recipe in project.recipes.items():
+        extras = {draft.section.name: draft.extras[name] for draft in drafts}
+        files[f"cases/{name}.json"] = recipe.write(extras, course.limits.seconds, public_only=False)
+    return files | {f"setup/{draft.section.name}.txt": draft.set_up + "\n" for draft in drafts}
+
+
+def write_shared(project: Project, drafts: list[Draft], stage: Path) -> None:
+    files = grader_files(project, drafts)
+    written: list[dict[str, str]] = []
+    for draft in drafts:
+        tests = {
+            f"tests/{q.name}.py": write_test(
+                q.name, q.points, [project.recipes[a] for a in q.answers]
+            )
+            for q in draft.plan.questions
+        }
+        # Stock Otter knows one set of tests, so a section that has another gets a zip of its own.
+        if not written:
+            write_files(stage / "grader", files | tests)
+        if not written or tests != written[0]:
+            name = f"autograder-{draft.section.name}.zip" if written else "autograder.zip"
+            stamp = draft.section.name, draft.section.edition, draft.plan.name
+            function = min(
+                draft.plan.answers, key=lambda a: not project.library.answers[a].reference
+            )
+            write_files(stage / "grader", {name: bundle(files | tests, *stamp, function)})
+        written.append(tests)
+    services = {draft.section.name: draft.section.data.service for draft in drafts}
+    index = pages.index(project, services)
+    proofs.prove_no_leak(project, "notebooks/README.md", index.encode())
+    write_files(stage / "notebooks", {"README.md": index})
 
 
 def finish(course: Course, stage: Path, draft: Draft) -> str:
-    name, tests = draft.section.name, _load_tests(stage / "grader")
+    project, name = load_project(course), draft.section.name
+    script, scorer = _script(project, draft.section), _load_scorer(stage / "grader")
     handout = f"notebooks/recommenders-{name}.ipynb"
-    hidden = [
-        example
-        for question in QUESTIONS.values()
-        for recipe, extra in zip(recipes(question, course.seed), draft.examples[question.name])
-        if recipe.case["hidden"] and question.name != "q7"  # Its figures are there to be read off.
-        for example in recipe.case["examples"] + extra
-    ]
-    prove_no_leak(handout, draft.handout.encode(), course, hidden)
-    blank = execute(nbformat.reads(draft.handout, 4))
-    prove_scores(name, tests, blank, "not started")
-    solved = assemble(draft.facts, draft.kit, solved=True)
-    prove_scores(name, tests, execute(solved), "right")
+    proofs.prove_no_leak(project, handout, draft.handout.encode(), script.layout, draft.extras)
+    for solved in (False, True):
+        notebook = notebooks.notebook(script, draft.set_up, solved, course.colab_ai)
+        places = [chapter.path for chapter in script.chapters for _ in chapter.cells]
+        proofs.prove_scores(project, name, scorer, execute(notebook, places), solved)
     files = {
         handout: draft.handout,
-        f"solutions/recommenders-{name}-solution.ipynb": nbformat.writes(solved) + "\n",
-        f"solutions/recommenders-{name}-staff.html": pages.staff_sheet(draft.facts, solved),
+        f"solutions/recommenders-{name}-solution.ipynb": nbformat.writes(notebook) + "\n",
+        f"solutions/recommenders-{name}-staff.html": pages.staff_sheet(project, script, notebook),
     }
-    _write(stage, files)
-    _write(stage / "synthetic" / name, service_files(draft.section.service))
+    write_files(stage, files)
     return name
 
 
-def _tests(course: Course, examples: dict[str, Any], public_only: bool) -> dict[str, str]:
-    files: dict[str, str] = {}
-    for name, question in QUESTIONS.items():
-        own = {section: extra[name] for section, extra in examples.items()}
-        files |= write_suites(
-            question, course.seed, own, seconds=course.limits.seconds, public_only=public_only
-        )
-    return files
+def _script(project: Project, section: SectionData, layout: Layout | None = None) -> Script:
+    course, layout = project.course, layout or project.layouts[section.name]
+    return Script(project.library, layout, section, course.name, course.choices[section.name])
 
 
-def _plan(course: Course, draft: Draft) -> outline.Plan:
-    questions = [
-        outline.Question(
-            q.name,
-            q.answers[0],
-            q.title,
-            course.points[q.name],
-            list(q.answers),
-            "class" if q.minutes else "optional",
-        )
-        for q in QUESTIONS.values()
-    ]
-    answers = draft.facts["model_answers"]
-    return outline.Plan(
-        "full", questions, {n: outline.Prompt(n, p.text, answers[n]) for n, p in PROMPTS.items()}
-    )
+_load_scorer = cache(Scorer)
 
 
-_load_tests = cache(Scorer)
-
-
-def _write(folder: Path, files: Mapping[str, str | bytes]) -> None:
+def write_files(folder: Path, files: Mapping[str, str | bytes]) -> None:
     for name, content in files.items():
         path = folder / name
         path.parent.mkdir(parents=True, exist_ok=True)

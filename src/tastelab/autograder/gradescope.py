@@ -60,8 +60,7 @@ def main(root: Path, self_test: bool) -> None:
         upload = root / ("source/self_test.txt" if self_test else "submission")
         result = judge.grade([upload], start + DEADLINE)
     if self_test:
-        states = {question.name: question.state for question in result.questions}
-        if (states["q1"], states["q7"], result.notes) != ("wrong", "right", []):
+        if "-1233.5" not in "".join(question.feedback for question in result.questions):
             sys.exit(f"The self-test failed: {result}")
         print("The self-test passed.")
         return

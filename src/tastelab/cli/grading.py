@@ -4,6 +4,7 @@ import argparse
 import contextlib
 import shlex
 import sys
+import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -95,18 +96,31 @@ def _example(args: argparse.Namespace) -> int:
 
 
 def _run(job: "GradingJob", n_jobs: int | None, confined: bool) -> int:
+    from tastelab.autograder.outline import read_format
+
+    grader = job.course.resolve() / "grader"
+    if read_format(grader) != 1:
+        return _run_with(grader, job, n_jobs, confined)
+    from tastelab.authoring.migrate import migrate
+
+    say("This course was built by tastelab 0.1.0, so its cases are made afresh for this run.")
+    with tempfile.TemporaryDirectory(prefix="tastelab-grader-") as migrated:
+        migrate(grader, Path(migrated))
+        return _run_with(Path(migrated), job, n_jobs, confined)
+
+
+def _run_with(grader: Path, job: "GradingJob", n_jobs: int | None, confined: bool) -> int:
     from tqdm import tqdm
 
+    from tastelab.authoring.config import read_course
     from tastelab.autograder.batch import Batch
     from tastelab.autograder.outline import read_outline
     from tastelab.autograder.results import Result
-    from tastelab.config import read_course
     from tastelab.gradebook import grade_class
     from tastelab.gradebook.output import RESULTS
     from tastelab.workers import n_cores
 
     course, out = job.course.resolve(), job.out.resolve()
-    grader = course / "grader"
     outline = read_outline(grader)
     secrets = course, out, *(path.resolve() for path in job.paths)
     batch = Batch(grader, out / RESULTS, secrets, confined=confined)
@@ -121,7 +135,7 @@ def _run(job: "GradingJob", n_jobs: int | None, confined: bool) -> int:
     print(summary)
     with contextlib.suppress(UserError):  # Grading needs only what was built.
         if read_course(course).digest != outline.settings:
-            print("course.toml has changed. These grades follow the last `tastelab build`.")
+            print("The course has changed. These grades follow the last `tastelab build`.")
     option = f" --out {shlex.quote(str(job.out))}" if job.out != Path("grades") else ""
     print(f"To settle flags and mark written answers, run: tastelab review{option}")
     for fault in summary.faults:

@@ -8,7 +8,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from tastelab.activity.lab.data import VARIABLES
+
 Files = dict[str, bytes]
+MATRIX, NUMBER = list(VARIABLES)[:2]
+CHECK, CHECK_ALL = "grader.check(", "grader.check_all"
 
 
 @dataclass
@@ -16,6 +20,22 @@ class Handin:
     """A notebook as plain JSON, to be altered and then saved."""
 
     notebook: dict[str, Any]
+
+    @property
+    def functions(self) -> list[str]:
+        """The functions that the notebook defines for its questions."""
+        return re.findall(r"(?m)^def ([a-z]\w*)\(", self._code)
+
+    @property
+    def target(self) -> str:
+        """The function that mishaps happen to: the last one before the first check."""
+        before = re.findall(r"(?m)^def ([a-z]\w*)\(", self._code.partition(CHECK)[0])
+        return before[-1] if before else self.functions[0]
+
+    @property
+    def _code(self) -> str:
+        cells = (cell for cell in self.notebook["cells"] if cell["cell_type"] == "code")
+        return "\n".join("".join(cell["source"]) for cell in cells)
 
     def cell(self, start: str) -> dict[str, Any]:
         """The first cell with a line that starts so."""
@@ -34,7 +54,7 @@ class Handin:
     def prefix(self, start: str, lines: str) -> "Handin":
         return self.put(start, f"{lines}\n{self.text(start)}")
 
-    def add(self, source: str, after: str = 'grader.check("q2")') -> "Handin":
+    def add(self, source: str, after: str = CHECK) -> "Handin":
         cells = self.notebook["cells"]
         cell = {"cell_type": "code", "id": f"added-{len(cells)}", "metadata": {}, "source": source}
         cells.insert(
@@ -93,30 +113,53 @@ def _saved_on_windows(handin: Handin) -> Files:
 def _zipped_on_a_mac(handin: Handin) -> Files:
     files = handin.save("work/recommenders.ipynb") | {"__MACOSX/work/._recommenders.ipynb": b"\0\5"}
     return zipped(
-        files | handin.drop(ALS).save("work/.ipynb_checkpoints/recommenders-checkpoint.ipynb")
+        files | _unfinished(handin).save("work/.ipynb_checkpoints/recommenders-checkpoint.ipynb")
     )
+
+
+def _start(handin: Handin) -> str:
+    return f"def {handin.target}("
+
+
+def _unfinished(handin: Handin) -> Handin:
+    return handin.drop(_start(handin))
 
 
 def _fixed_later(handin: Handin) -> Files:
-    handin.add(handin.text(RMSE), after="grader.check_all")
-    return handin.put(RMSE, "def rmse(predicted, actual):\n    return 0").save()
+    start = _start(handin)
+    handin.add(handin.text(start), after=CHECK_ALL)
+    return handin.put(start, f"{start}*args):\n    return 0").save()
 
 
 def _helper_below(handin: Handin) -> Files:
-    handin.add(handin.text(RMSE).replace(RMSE, "def my_error("), after="grader.check_all")
-    return handin.put(RMSE, "def rmse(a, b):\n    return my_error(a, b)").save()
+    start = _start(handin)
+    handin.add(handin.text(start).replace(start, "def my_helper("), after=CHECK_ALL)
+    return handin.put(
+        start, f"{start}*args, **kwargs):\n    return my_helper(*args, **kwargs)"
+    ).save()
 
 
 def _with_leftover(line: str) -> Callable[[Handin], Files]:
-    wrapper = (
-        f"_plain = rmse\ndef rmse(a, b):\n    error = _plain(a, b)\n    {line}\n    return error"
-    )
-    return lambda handin: handin.put(RMSE, f"{handin.text(RMSE)}\n{wrapper}").save()
+    def wrap(handin: Handin) -> Files:
+        start = _start(handin)
+        wrapper = (
+            f"_plain = {handin.target}\n{start}*args, **kwargs):\n"
+            f"    result = _plain(*args, **kwargs)\n    {line}\n    return result"
+        )
+        return handin.put(start, f"{handin.text(start)}\n{wrapper}").save()
+
+    return wrap
+
+
+def _without_checks(handin: Handin) -> Files:
+    cells = handin.notebook["cells"]
+    cells[:] = [cell for cell in cells if not "".join(cell["source"]).startswith(CHECK)]
+    return handin.save()
 
 
 def _saved_outputs(handin: Handin) -> Files:
     flood = {"output_type": "stream", "name": "stdout", "text": ["0123456789" * 5 + "\n"] * 880_000}
-    handin.cell("lab.show_matrix")["outputs"] = [flood]
+    handin.cell(CHECK)["outputs"] = [flood]
     return handin.save()
 
 
@@ -125,31 +168,32 @@ def _scratch(source: str) -> Callable[[Handin], Files]:
 
 
 def _atop(lines: str) -> Callable[[Handin], Files]:
-    return lambda handin: handin.prefix("def predict_cf(", lines).save()
+    return lambda handin: handin.prefix(_start(handin), lines).save()
 
 
-RMSE, ALS = "def rmse(", "def als("
 # Those that stock Otter also gets to the end of, so that the two can be timed on the same class.
 EVERYDAY: dict[str, Callable[[Handin], Files]] = {
     "saved by Colab": saved_by_colab,
-    "a scratch cell that crashes": _scratch("print(train.shape)\nprint(undefined_name)"),
-    "a scratch cell that plots": _scratch("plt.hist(train[train > 0])\nplt.show()"),
+    "a scratch cell that crashes": _scratch("print(np.pi)\nprint(undefined_name)"),
+    "a scratch cell that plots": _scratch("plt.hist(np.arange(9))\nplt.show()"),
     "a Colab import atop an answer": _atop("from google.colab import drive"),
     "a missing import atop an answer": _atop("import surprise_me"),
     "%matplotlib widget atop an answer": _atop("%matplotlib widget"),
     "a comment above %%time": _atop("# how slow is it?\n%%time"),
     "np, list and open rebound": _scratch("np = 3\nlist = [1, 2]\nopen = None"),
-    "a function's name reused for its result": _scratch("rmse = rmse(np.ones(2), np.ones(2))"),
-    "the data overwritten": _scratch("train[:] = 0\ntrain_mean = None"),
+    "a function's name reused for its result": lambda h: h.add(
+        f"{h.target} = np.float64(0.5)"
+    ).save(),
+    "the data overwritten": _scratch(f"{MATRIX}[:] = 0\n{NUMBER} = None"),
     "a change of directory": _scratch("import os\nos.chdir('..')"),
     "error settings changed": _scratch("np.seterr(all='raise')"),
     "a fix in a later cell": _fixed_later,
     "a helper below its first use": _helper_below,
-    "a stub pasted below the answer": lambda h: h.add(f"{RMSE}a, b):\n    ...").save(),
-    "check cells deleted": lambda h: h.drop(*(f'grader.check("q{n}")' for n in (1, 2, 5))).save(),
+    "a stub pasted below the answer": lambda h: h.add(f"{_start(h)}a, b):\n    ...").save(),
+    "check cells deleted": _without_checks,
     "the set-up cell deleted": lambda h: h.drop("#@title").save(),
-    "a leftover print": _with_leftover("print(a, b)"),
-    "a changed argument": _with_leftover("a[:] = 0"),
+    "a leftover print": _with_leftover("print(args)"),
+    "a changed argument": _with_leftover("args[0][0] *= 0"),
     "renamed": lambda h: h.save("récommandation (1).ipynb"),
 }
 RARE: dict[str, Callable[[Handin], Files]] = {
@@ -169,10 +213,12 @@ RARE: dict[str, Callable[[Handin], Files]] = {
     "named .txt": lambda h: h.save("recommenders.txt"),
     "in a sub-folder": lambda h: h.save("week 9/recommenders.ipynb"),
     "zipped on a Mac, with checkpoints": _zipped_on_a_mac,
-    "Colab's .py export": lambda h: exported_by_colab(h.prefix(ALS, "%%time").add("!ls\n%pwd")),
-    "beside an earlier attempt": lambda h: h.save("b.ipynb") | h.drop(ALS).save("a.ipynb"),
+    "Colab's .py export": lambda h: exported_by_colab(
+        h.prefix(_start(h), "%%time").add("!ls\n%pwd")
+    ),
+    "beside an earlier attempt": lambda h: h.save("b.ipynb") | _unfinished(h).save("a.ipynb"),
     "beside numpy.py and old tests": lambda h: (
-        h.save() | {"numpy.py": b"1/0", "tests/q1.py": b"1/0"}
+        h.save() | {"numpy.py": b"1/0", "tests/old.py": b"1/0"}
     ),
 }
 MISHAPS = EVERYDAY | RARE

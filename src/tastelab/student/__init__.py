@@ -1,1 +1,1 @@
-"""What the set-up cell unpacks for students. It imports nothing from the installed tastelab."""
+"""The engine behind the notebook's `lab` and `grader`. It ships in the notebook."""

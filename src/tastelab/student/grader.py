@@ -7,10 +7,10 @@ from pathlib import Path
 from types import FunctionType
 from typing import Any
 
-from ..checks import Suite
-from ..checks.answers import Answers
-from ..checks.feedback import Verdict, summarise
-from ..checks.markup import as_html
+from tastelab.checks import Suite
+from tastelab.checks.answers import Answers
+from tastelab.checks.feedback import Verdict, summarise
+from tastelab.checks.markup import as_html
 
 # Blue and orange stay apart under colour blindness, and the words say the same.
 COLOURS = {"right": "#2a8fd4", "wrong": "#d55e00", "crashed": "#d55e00"}
@@ -55,7 +55,7 @@ class Check:
 
 class Progress:
     def __init__(self, checks: list[Check], questions: dict[str, Any], group: object) -> None:
-        required = [check for check in checks if not questions[check.name]["optional"]]
+        required = [check for check in checks if questions[check.name]["when"] == "class"]
         n_right = sum(check.passed_all for check in required)
         self.passed_all = n_right == len(required)
         self.headline = f"{n_right} of {len(required)} questions pass their public checks"

@@ -1,0 +1,43 @@
+"""Item-based collaborative filtering."""
+
+import numpy as np
+
+
+def predict_cf(
+    ratings: np.ndarray,
+    similarity: np.ndarray,
+    baseline: np.ndarray,
+    user: int,
+    item: int,
+    n_neighbors: int,
+) -> float:
+    """Predict one user's rating of one title. It may pass 5 or 1.
+
+    ratings, baseline: (n_users, n_titles).
+    similarity: (n_titles, n_titles), symmetric.
+    """
+    # Find the OTHER titles that this user rated and whose
+    # similarity to `item` is above 0.
+    # BEGIN SOLUTION
+    # One True or False per title:
+    usable = (ratings[user] > 0) & (similarity[item] > 0)  # FILL
+    usable[item] = False
+    candidates = np.flatnonzero(usable)  # Their title numbers.
+    # END SOLUTION
+    # If there are none, return this title's baseline.
+    # BEGIN SOLUTION
+    if len(candidates) == 0:
+        return float(baseline[user, item])
+    # END SOLUTION
+    # Keep the n_neighbors most similar, or all if there are fewer.
+    # BEGIN SOLUTION
+    scores = similarity[item, candidates]
+    # Their positions in `scores`:
+    best = np.argsort(-scores)[:n_neighbors]  # FILL
+    neighbors, weights = candidates[best], scores[best]
+    # END SOLUTION
+    # Add their weighted average surprise to this title's baseline.
+    # BEGIN SOLUTION
+    surprises = ratings[user, neighbors] - baseline[user, neighbors]  # FILL
+    return baseline[user, item] + weights @ surprises / weights.sum()  # FILL
+    # END SOLUTION

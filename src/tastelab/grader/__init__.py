@@ -1,1 +1,0 @@
-"""Questions, cases and known mistakes. Writes grader/."""

@@ -1,1 +1,0 @@
-"""Lesson text and its assembly. Writes notebooks/ and solutions/."""
