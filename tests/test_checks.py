@@ -124,8 +124,8 @@ def test_a_stub_is_not_started(scorer):
 
 def test_a_wrong_answer_is_shown_on_an_input_that_can_be_pasted(scorer):
     env = answers(mistake("No centring"))
-    _, call, difference, *_ = score(scorer, env)["q2"].feedback.split("\n\n")
-    assert eval(call.strip(), env) == pytest.approx(0.8165, abs=1e-4)
+    _, _, call, difference, *_ = score(scorer, env)["q2"].feedback.split("\n\n")
+    assert eval(call.partition("\n")[2].strip(), env) == pytest.approx(0.8165, abs=1e-4)
     assert difference.split() == ["returned", "0.8165", "expected", "-0.6695"]
 
 

@@ -70,9 +70,7 @@ def test_a_crash_shows_the_students_line_and_none_of_ours(course, tmp_path):
     text = shown(notebook, 'grader.check("q1")')
     assert "line 3" in text and "return gap.squared()" in text and "AttributeError" in text
     assert not re.search(r"Traceback|suite|assert|tastelab", text)
-    blamed = (
-        "line 2 of its cell:\n\n    solve_factors(a[0], 1, 2, 3)\n\nThat line called solve_factors"
-    )
+    blamed = "line 2 of its cell:\n\n      solve_factors(a[0], 1, 2, 3)\n\n  That line called"
     assert blamed in shown(notebook, 'grader.check("q8")')
     assert "ran too long" in shown(notebook, 'grader.check("q9")')
 

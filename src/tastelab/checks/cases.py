@@ -19,10 +19,21 @@ class Example:
     cpu: float = 0  # A limit in seconds on this one call.
     # What each known mistake gives, by title, where that differs. None is a crash or NaN.
     mistakes: dict[str, Any] = field(default_factory=dict)
+    # The values of each step of the reference answer, for an example that is shown.
+    working: dict[str, list[Any]] = field(default_factory=dict)
 
     @classmethod
     def load(cls, data: dict[str, Any]) -> "Example":
         return cls(**{**data, "args": decode(data["args"])})
+
+    def steps(self) -> dict[str, list[np.ndarray]]:
+        """Return the working as arrays. A step that has no name has a key that starts with #."""
+        arrays = {key: list(map(np.array, series)) for key, series in self.working.items()}
+        # An array that holds an infinity is stored as text.
+        return {
+            key: [array.astype(float) if array.dtype.kind == "U" else array for array in series]
+            for key, series in arrays.items()
+        }
 
 
 @dataclass

@@ -1,46 +1,37 @@
-"""Names the mistake behind a wrong answer, but only if the results bear it out."""
+"""Finds the cause of a wrong answer. Only what the results bear out is called a cause."""
 
+import inspect
+import pickle
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
-
-import numpy as np
 
 from . import calls
 from .calls import Outcome
 from .cases import Example, Function
+from .causes import Cause, Diagnosis
+from .inquiry import Inquiry
+from .known import EQUALS, GENERAL, NOTEBOOK_DATA, PRINTS, TYPED_IN, Trial, recognise
+from .repairs import Search
+from .source import read_source
+from .trials import Bench
 
-PRINTS = "Printing instead of returning"
-EQUALS = "An object that claims to equal everything"
-TYPED_IN = "The examples' answers typed in"
-NOTEBOOK_DATA = "Notebook data used instead of the arguments"
-GENERAL = {
-    PRINTS: "The function printed something and returned None. Its caller sees only what "
-    "`return` hands back.",
-    EQUALS: "What came back says that it equals anything. The checks compare numbers, so compute "
-    "them.",
-    TYPED_IN: "The results are answers to the small examples, whatever else goes in. Marks come "
-    "from inputs that you have not seen, so compute from the arguments.",
-    NOTEBOOK_DATA: "The function reads a variable of the notebook, and is right once that variable "
-    "holds the argument. Use the argument, so that it works on any data.",
-}
-Trial = tuple[Example, Outcome]
+__all__ = [
+    "EQUALS",
+    "GENERAL",
+    "NOTEBOOK_DATA",
+    "PRINTS",
+    "TYPED_IN",
+    "Cause",
+    "Diagnosis",
+    "diagnose",
+]
 
-
-Call = Callable[[list[Any], dict[str, Any]], Outcome]
-
-
-@dataclass
-class Cause:
-    """Something that a check established: a named mistake, or a located line."""
-
-    title: str  # The class report counts causes by this.
-    text: str
-
-
-@dataclass
-class Diagnosis:
-    causes: list[Cause] = field(default_factory=list)
+# The search is bounded by counting runs, so that it gives the same feedback every time.
+# The clock matters only for slow code, such as loops over DataFrames.
+MAX_RUNS, MAX_SECONDS = 7000, 1.2
+ONE_RULE = "One rule is not met"
+CHANGED_DEF = "The `def` line changed"
 
 
 def diagnose(
@@ -52,91 +43,83 @@ def diagnose(
     seconds: float,
 ) -> Diagnosis:
     """Find out why the answer fails public examples. `helpers` stand in for earlier answers."""
+    left = min(seconds, 1.5 * MAX_SECONDS)
 
     def call(args: list[Any], overrides: dict[str, Any]) -> Outcome:
-        return calls.call(env, name, args, {**helpers, **overrides}, seconds / len(examples))
+        nonlocal left
+        if left <= 0:
+            return Outcome(error="timeout")
+        outcome = calls.call(env, name, args, {**helpers, **overrides}, left)
+        left -= outcome.seconds
+        return outcome
 
-    def found(title: str, more: str = "") -> Diagnosis:
-        return Diagnosis([Cause(title, {**GENERAL, **function.mistakes}[title] + more)])
+    def failures() -> list[Trial]:
+        return [trial for trial in trials if not function.agrees(trial[1], trial[0].expected)]
 
-    trials = [(example, call(example.args, {})) for example in examples]
-    failures = [(e, outcome) for e, outcome in trials if not function.agrees(outcome, e.expected)]
-    if not failures:
-        return Diagnosis()
-    outcome = failures[0][1]
-    if outcome.equals_anything:
-        return found(EQUALS)
-    if outcome.kind == "NoneType" and outcome.printed.strip():
-        return found(PRINTS)
-    if misused := _misused_variables(call, calls.survey(env, name).reads, function, examples):
-        swaps = ", ".join(f"`{param}` for `{name}`" for name, param in misused.items())
-        return found(NOTEBOOK_DATA, f" Write {swaps}.")
-    if title := _known_mistake(function, trials, failures[0]):
-        return found(title)
-    for param, title in function.ignoring.items():
-        if _is_ignored(call, function, param, failures[0]):
-            return found(title)
-    return found(TYPED_IN) if _typed_in(function, trials) else Diagnosis()
+    # The small examples are enough to recognise most known mistakes.
+    reads, diagnosis, trials = calls.survey(env, name).reads, Diagnosis(), []
+    for shown in (True, False):
+        for example in examples:
+            if example.shown == shown and not (example.cpu and failures()):
+                trials.append((example, call(example.args, {})))
+        trials = [trial for trial in trials if trial[1].error != "timeout"]
+        if failures():
+            diagnosis = recognise(call, reads, function, trials, failures()[0])
+        if diagnosis.causes and diagnosis.causes[0].title not in GENERAL:
+            break
+    failed = failures()
+    if not failed or left <= 0:
+        return diagnosis
 
+    def inquire() -> None:
+        home = getattr(inspect.unwrap(env[name]), "__globals__", {})
+        source = read_source(env[name], leave_out=helpers)
+        if source is None:
+            return
+        used = {key: home[key] for key in reads if key in home} | _remembering(helpers)
+        bench = Bench(inspect.unwrap(env[name]).__name__, function, home, used)
+        with bench.allowing(MAX_RUNS, min(MAX_SECONDS, 0.8 * left)):
+            search = Search(bench, source, examples, [example for example, _ in failed])
+            if _alike(function, search.outcome, failed[0][1]):
+                Inquiry(search, diagnosis).run()
 
-def _known_mistake(function: Function, trials: list[Trial], failure: Trial) -> str:
-    """A mistake must account for the failure and for every ordinary example.
-
-    The other edge cases only break ties: a second slip there should not hide the first.
-    """
-    shown = [trial for trial in trials if trial[0].shown]
-    fits = {}
-    for title in failure[0].mistakes:
-        misfits = [
-            example
-            for example, outcome in shown
-            if not function.agrees(outcome, example.mistakes.get(title, example.expected))
-        ]
-        if all(example.edge and example is not failure[0] for example in misfits):
-            fits[title] = len(misfits)
-    return min(fits, key=fits.__getitem__, default="")
-
-
-def _misused_variables(
-    call: Call, reads: list[str], function: Function, examples: list[Example]
-) -> dict[str, str]:
-    misused = {name: param for name, param in function.variables.items() if name in reads}
-    for example in examples:
-        if misused and example.shown and not example.edge:
-            args = dict(zip(function.params, example.args))
-            overrides = {name: np.array(args[param])[()] for name, param in misused.items()}
-            if not function.agrees(call(example.args, overrides), example.expected):
-                return {}
-    return misused
+    # As a call, the search is silenced and stopped in the same way as the student's own code.
+    calls.call({"inquire": partial(inquire)}, "inquire", [], {}, left)
+    if not diagnosis.causes:
+        diagnosis.causes = _last_resort(name, function, trials, failed)
+    return diagnosis
 
 
-def _is_ignored(call: Call, function: Function, param: str, failure: Trial) -> bool:
-    """Whether another value leaves the result as it is, or the same value changes it."""
-    args, first = failure[0].args, failure[1]
-    if first.value is None or function.agrees(first, None):
-        return False
-    if not np.any(
-        first.value[0] if function.parts and isinstance(first.value, list) else first.value
-    ):
-        return False
-    other = [2 * arg + 1 if name == param else arg for name, arg in zip(function.params, args)]
-    again, moved = call(args, {}), call(other, {})
-    return not again.error and (
-        function.agrees(moved, first.value) or not function.agrees(again, first.value)
-    )
+def _alike(function: Function, copy: Outcome, real: Outcome) -> bool:
+    """Return whether the copy of the answer fails as the answer itself does."""
+    if real.error or real.value is None or function.agrees(real, None):
+        return copy.error == real.error
+    return copy.value == real.value
 
 
-def _typed_in(function: Function, trials: list[Trial]) -> bool:
-    """Right on what a failed check showed, and repeating that, or lost, on everything else."""
-    ordinary = [(example, outcome) for example, outcome in trials if not example.edge]
-    copied = [
-        e.expected for e, outcome in trials if e.shown and function.agrees(outcome, e.expected)
-    ]
-    if not function.agrees(ordinary[0][1], ordinary[0][0].expected):
-        return False
-    return not function.agrees(ordinary[-1][1], ordinary[-1][0].expected) and all(
-        outcome.kind == "NoneType"
-        or outcome.error == "KeyError"
-        or any(function.agrees(outcome, answer) for answer in copied)
-        for _, outcome in ordinary
-    )
+def _remembering(helpers: dict[str, Callable]) -> dict[str, Callable]:
+    """Return helpers that are asked once about each input, since asking them is slow."""
+
+    def recall(helper: Callable, results: dict[bytes, bytes], *args: Any, **options: Any) -> Any:
+        key = pickle.dumps((args, options))
+        if key not in results:
+            results[key] = pickle.dumps(helper(*args, **options))
+        return pickle.loads(results[key])
+
+    return {name: partial(recall, helper, {}) for name, helper in helpers.items()}
+
+
+def _last_resort(
+    name: str, function: Function, trials: list[Trial], failed: list[Trial]
+) -> list[Cause]:
+    """Return what can be said without reading the code."""
+    outcome = failed[0][1]
+    if outcome.error == "TypeError" and not outcome.frames and "argument" in outcome.message:
+        text = f"The check calls `{name}({', '.join(function.params)})`. Keep those parameters."
+        return [Cause(CHANGED_DEF, text)]
+    rules = {example.rule for example, _ in failed if not example.edge}
+    others = {example.rule for example, _ in trials} - rules - {""}
+    if len(rules) == 1 and others and (rule := rules.pop()):
+        text = f"Apart from special cases, it fails only the examples of this rule: {rule}."
+        return [Cause(ONE_RULE, text)]
+    return []

@@ -1,29 +1,22 @@
 """The words that a student reads."""
 
 import builtins
-import textwrap
 from dataclasses import dataclass, field
-from typing import Any, Literal
-
-import numpy as np
+from typing import Literal
 
 from .calls import Frame, Outcome
 from .cases import Case, Example, Function
-from .diagnosis import Cause, Diagnosis
-from .values import as_array, same
+from .causes import LEFTOVER, Cause, Diagnosis
+from .display import listed, one_line
+from .evidence import call_of, difference, working
+from .markup import code, fold
 
 State = Literal["right", "wrong", "crashed", "partly done", "not started"]
 ENDINGS = {
     "timeout": "ran too long, and was stopped",
     "died": "ended the Python process, or used up its memory",
 }
-# What some of Python's messages mean, for those who meet them here first.
-TIPS = {
-    "list indices must be integers or slices, not tuple": "Two indices in one pair of brackets "
-    "need a NumPy array. `np.array` makes one from a list of lists.",
-    "bitwise_xor": "In Python a power is written **, not ^.",
-    "'ellipsis'": "One of the ... has not been replaced yet.",
-}
+MORE = "There is more to fix after that. Check again, and the next thing will be looked for."
 
 
 @dataclass
@@ -39,7 +32,7 @@ class Verdict:
 
 
 def summarise(verdicts: list[Verdict]) -> tuple[State, str]:
-    """The state of one question, and its feedback."""
+    """Return the state of one question, and its feedback."""
     blocks = []
     for name in dict.fromkeys(verdict.function for verdict in verdicts):
         own = [verdict for verdict in verdicts if verdict.function == name]
@@ -50,10 +43,10 @@ def summarise(verdicts: list[Verdict]) -> tuple[State, str]:
             lines = [f"{name} passes the public examples." if failed else f"{name} is right."]
         if any(verdict.message for verdict in failed):
             lines += ["", f"It fails {len(failed)} of {len(hidden)} hidden cases:"]
-            lines += [f"  - {verdict.message}" for verdict in failed]
+            lines += [f"- {verdict.message}" for verdict in failed]
         if changed := next((verdict.changed for verdict in own if verdict.changed), ""):
             lines.append(
-                f"It changes its argument {changed}, which spoils the caller's data. "
+                f"\nIt changes its argument {changed}, which spoils the caller's data. "
                 "That costs no marks, but work on a copy."
             )
         blocks.append("\n".join(lines))
@@ -73,38 +66,91 @@ def not_started(name: str, defined: bool) -> str:
 def unfilled(name: str, lines: list[int], untouched: bool) -> str:
     if untouched:
         return not_started(name, defined=True)
-    where = " and ".join(map(str, dict.fromkeys(lines)))
+    where = listed(dict.fromkeys(lines))
     return f"{name} still has a ... on line {where}. Replace it, then run that cell again."
+
+
+def leftover(name: str, lines: list[int], untouched: bool) -> list[Cause]:
+    """Return the cause of a failure in an answer that is only partly filled in."""
+    return [] if untouched else [Cause(LEFTOVER, unfilled(name, lines, untouched), lines)]
+
+
+def stopped(outcome: Outcome) -> Diagnosis:
+    """Return what is known about an answer that ran out of time, and so cannot be run again."""
+    frames = [frame for frame in outcome.frames[:1] if outcome.error == "timeout" and frame.code]
+    title, text = "Still running when the time was up", "Does the loop around line {} ever end?"
+    return Diagnosis([Cause(title, text.format(f.line), [f.line], f.code) for f in frames])
 
 
 def public_failure(
     function: Function, case: Case, example: Example, outcome: Outcome, diagnosis: Diagnosis
 ) -> str:
-    name = case.function
-    if example.shown:
-        on = f"on this input:\n\n{_call(name, function, example)}"
-    else:
-        on = "on data from your service, though it is right on the small examples."
-    if outcome.error:
-        text = f"{name} {crash(outcome)}\n\nThat happened {on}"
-    elif function.agrees(outcome, example.expected):
+    """Return the finding, followed by the evidence for it in folds."""
+    name, causes = case.function, diagnosis.causes
+    if not outcome.error and function.agrees(outcome, example.expected):
         return (
             f"{name} is right but too slow: one call on your service's matrix took over "
             f"{example.cpu * 1000:.0f} ms of CPU time. Does it repeat work inside a loop?"
         )
-    elif example.shown:
-        text = f"{name} is wrong {on}\n\n{_difference(function, outcome, example.expected)}"
+    blocks = [_headline(name, example, outcome)]
+    for cause in causes:
+        blocks += _finding(cause)
+    blocks += [MORE] * diagnosis.more
+
+    has_input = example.shown or bool(example.rule)
+    if outcome.error:
+        result = _crash(outcome, diagnosis)
     else:
-        text = f"{name} is wrong {on} Read its docstring again: every rule there is tested."
+        result = [code(difference(function, outcome, example.expected))] * has_input
     if outcome.printed.strip():
-        text += f"\n\nIt printed:\n{_indent(outcome.printed.rstrip())}"
-    for cause in diagnosis.causes:
-        text += f"\n\nYour results match a known mistake.\n{cause.title}. {cause.text}"
-    return text
+        result += ["It printed:", code(outcome.printed.rstrip())]
+    given = [code(call_of(name, function, example))] * has_input
+    if not causes:
+        blocks += result + ([fold("The input", *given)] if given else [])
+    elif given or result:
+        blocks.append(fold("The input, and what went wrong", *given, *result))
+    return "\n\n".join(filter(None, [*blocks, working(example, diagnosis)]))
+
+
+def _headline(name: str, example: Example, outcome: Outcome) -> str:
+    what = ENDINGS.get(outcome.error, "crashed") if outcome.error else "is wrong"
+    if example.shown:
+        return f"{name} {what}."
+    where = (
+        f"on an example of this rule: {example.rule}" if example.rule else "on your service's data"
+    )
+    return f"{name} passes the small examples, but {what} {where}."
+
+
+def _finding(cause: Cause) -> list[str]:
+    title, text = one_line(cause.title), one_line(cause.text)
+    if not cause.hint:
+        return [f"Cause: {title}. {text}", code(cause.code)]
+    hint = fold("Hint: what kind of slip", f"Cause: {title}. {one_line(cause.hint)}")
+    return [f"Found: {text}", code(cause.code), hint]
+
+
+def crash(outcome: Outcome) -> str:
+    """Return the student's own lines and error, to follow the name of their function."""
+    blocks = [ENDINGS.get(outcome.error, "crashed") + ".", *_crash(outcome, Diagnosis())]
+    return "\n\n".join(filter(None, blocks))
+
+
+def _crash(outcome: Outcome, diagnosis: Diagnosis) -> list[str]:
+    """Return the student's own lines, the values on the last of them, and the error."""
+    blocks = []
+    for depth, frame in enumerate(frame for frame in outcome.frames if frame.code):
+        called = f"That line called {one_line(frame.function)}. " if depth else ""
+        blocks += [f"{called}It stopped{_place(frame)}:", code(frame.code)]
+    if outcome.error not in ENDINGS:
+        # NumPy's advice to use any() or all() hides this error without fixing the code.
+        message = outcome.message.partition(" Use a.")[0]
+        blocks.append(one_line(f"Python's error is {outcome.error}: {message}").rstrip(": "))
+    return [*blocks, "\n".join(f"- {one_line(operand)}" for operand in diagnosis.operands)]
 
 
 def hidden_failure(case: Case, outcome: Outcome) -> str:
-    """Nothing here may carry text of the student's choosing, which could spell out the inputs."""
+    """Name the rule. Text of the student's choosing is left out, since it could hold the input."""
     if not outcome.error:
         return case.rule
     known = hasattr(builtins, outcome.error) or outcome.error == "LinAlgError"
@@ -112,89 +158,6 @@ def hidden_failure(case: Case, outcome: Outcome) -> str:
     return f"{case.rule} ({what}{''.join(map(_place, outcome.frames[:1]))})"
 
 
-def crash(outcome: Outcome) -> str:
-    """The student's own lines and error, to follow the name of their function."""
-    blocks = [ENDINGS.get(outcome.error, "crashed")]
-    for depth, frame in enumerate(frame for frame in outcome.frames if frame.code):
-        if depth:
-            blocks.append(
-                f"That line called {frame.function}. If that passes its own check, look at what "
-                "you gave it. It stopped"
-            )
-        blocks[-1] += f"{_place(frame)}:"
-        blocks.append(_indent(frame.code))
-    if outcome.error == "timeout":
-        blocks.append("Does a loop never end?")
-    elif outcome.error != "died":
-        blocks.append(f"{outcome.error}: {outcome.message}".rstrip(": "))
-        blocks += [tip for words, tip in TIPS.items() if words in outcome.message]
-    return "\n\n".join(blocks)
-
-
 def _place(frame: Frame) -> str:
-    cell = frame.file if frame.file.startswith("cell ") else "its cell"
+    cell = one_line(frame.file) if frame.file.startswith("cell ") else "its cell"
     return f" at line {frame.line} of {cell}" if frame.code else ""
-
-
-def _call(name: str, function: Function, example: Example) -> str:
-    """A call that can be pasted into a cell."""
-    args = (_hang(f"{param}=", _source(arg)) for param, arg in zip(function.params, example.args))
-    return _indent(f"{name}(\n" + _indent(",\n".join(args)) + ",\n)")
-
-
-def _source(arg: Any) -> str:
-    if isinstance(arg, np.ndarray):
-        return _hang("np.array(", _source(arg.tolist())) + ")"
-    if isinstance(arg, list) and isinstance(arg[0], list):
-        return _hang("[", ",\n".join(map(str, arg))) + "]"
-    return str(arg)
-
-
-def _difference(function: Function, outcome: Outcome, expected: Any) -> str:
-    got, label = outcome.value, ""
-    if got is None:
-        what = "None. Is a `return` missing?" if outcome.kind == "NoneType" else f"a {outcome.kind}"
-        extra = " that holds more than numbers" if outcome.kind in ("list", "tuple") else ""
-        wanted = f"({', '.join(function.parts)})" if function.parts else _numbers(expected)
-        return _pair(what + extra, wanted)
-    if function.parts:
-        if not isinstance(got, list) or len(got) != len(expected):
-            count = len(got) if outcome.kind in ("list", "tuple") else 1
-            return _pair(
-                f"{count} of them", f"{len(expected)} results: {', '.join(function.parts)}"
-            )
-        part = next(n for n in range(len(expected)) if not same(got[n], expected[n]))
-        got, expected, label = got[part], expected[part], f"In {function.parts[part]}:\n"
-    array = as_array(got)
-    if array is None:
-        return label + _pair("lists of unequal length", _numbers(expected))
-    if array.shape != np.shape(expected):
-        return label + _pair(
-            *(f"{_shape(value)}\n{_numbers(value)}" for value in (array, expected))
-        )
-    return label + _pair(_numbers(array), _numbers(expected))
-
-
-def _shape(value: Any) -> str:
-    return f"shape {np.shape(value)}" if np.ndim(value) else "one number"
-
-
-def _numbers(value: Any) -> str:
-    return np.array2string(
-        np.asarray(value, dtype=float),
-        separator=", ",
-        threshold=40,
-        formatter={"float_kind": lambda number: f"{round(float(number), 4) + 0:.10g}"},
-    )
-
-
-def _pair(got: str, expected: str) -> str:
-    return _indent(_hang("returned  ", got) + "\n" + _hang("expected  ", expected))
-
-
-def _hang(label: str, text: str) -> str:
-    return label + text.replace("\n", "\n" + " " * len(label))
-
-
-def _indent(text: str) -> str:
-    return textwrap.indent(text, "    ")

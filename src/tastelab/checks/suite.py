@@ -9,7 +9,6 @@ from . import feedback
 from .answers import Answers
 from .calls import Outcome
 from .cases import Case, Example, Function
-from .diagnosis import Diagnosis
 from .feedback import Verdict
 from .figures import judge_figures
 
@@ -104,12 +103,15 @@ class Suite:
             verdict.state = "not started" if untouched else "partly done"
             message = feedback.unfilled(case.function, survey.blanks, untouched)
             verdict.message = "" if case.hidden else message
+            verdict.causes = feedback.leftover(
+                case.function, survey.blanks, untouched or case.hidden
+            )
         elif case.hidden:
             verdict.message = feedback.hidden_failure(case, outcome)
         elif outcome.error == "NotImplementedError":
             verdict.state, verdict.message = "not started", f"{case.function} is not started."
         else:
-            diagnosis = Diagnosis()
+            diagnosis = feedback.stopped(outcome)
             if not answers.out_of_time(case.function):
                 needed = {name: helpers[name] for name in helpers if name not in answers.passed}
                 diagnosis = answers.diagnose(case.function, function, case.examples, needed)

@@ -1,0 +1,216 @@
+"""Tries each method of finding a bug in turn, the cheapest first, and words what it finds."""
+
+import ast
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+
+from .causes import Cause, Diagnosis
+from .crashes import Crash
+from .display import listed, quoted, show_series
+from .edits import Edit
+from .known import GENERAL, NOTEBOOK_DATA
+from .repairs import Lead, Search
+from .slips import Slip
+from .steps import Comparison, Departure, equal, flat
+from .tracing import numbers
+
+MAX_LEADS, MAX_SUSPECTS = 6, 3
+UNUSED = "An argument that is never used"
+NO_RETURN = "Nothing is returned"
+NOT_A_NUMBER = "A division by zero, or a mean of nothing"
+DEPARTURE = "A step that differs from the working"
+
+
+class Inquiry:
+    """Adds to a diagnosis as it goes, so that nothing is lost if the time runs out."""
+
+    def __init__(self, search: Search, diagnosis: Diagnosis) -> None:
+        self.search, self.diagnosis, self.causes = search, diagnosis, diagnosis.causes
+        self.source, self.bench, self.trace = search.source, search.bench, search.trace
+        self.crash = Crash(self.source, self.trace) if self.trace.failed else None
+        ran = {self.source.statement_of(node) for node in self.trace.values}
+        self.ran = {s for s in self.source.statements if s in ran or not hasattr(s, "value")}
+        self.ran |= {self.crash.statement} if self.crash else set()
+
+    def run(self) -> None:
+        self._list_variables()
+        if self.crash:
+            self.diagnosis.operands = self.crash.describe_operands()
+        if self.causes:
+            return
+        if self.crash and (cause := self.crash.plain_cause()):
+            self.causes.append(cause)
+            self._look_past(self.crash)
+            return
+        # These are true whatever the search finds, but a located line says more.
+        self.causes += self._plain_facts()
+        facts = list(self.causes)
+        if self.crash:
+            self.causes.append(self.crash.symptom())
+        suspects = self.source.feeding(self.crash.node) if self.crash else self.ran
+        if self.crash and self._repaired([1], [self.crash.statement], 400, 0.2):
+            return
+        if self._repaired([1], self.ran, 1500, 0.4):
+            return
+        located = None
+        with self.bench.allowing(0 if self.crash else 600, 0.25):
+            if departure := Comparison(self.search).departure():
+                suspects, located = departure.statements, self._departed(departure)
+        if located:
+            self.causes[:] = [located, *facts[:1]]
+        elif not self.crash and (cause := self._not_a_number()):
+            self.causes.append(cause)
+        if self._repaired([2, 3], suspects, 1200 if located else 2200, 0.3):
+            return
+        if located and len(located.lines) == 1:
+            self._repaired([4], suspects, 600, 0.1)
+        elif not self._two_bugs(facts):
+            self._repaired([4], suspects, 1000, 0.1)
+
+    def _repaired(
+        self, ranks: list[int], statements: Collection[Any], runs: int, seconds: float
+    ) -> bool:
+        with self.bench.allowing(runs, seconds):
+            for rank in ranks:
+                if edit := self.search.repair(rank, statements):
+                    self.causes[:] = [self._located(edit, "makes every public example pass")]
+                    return True
+        return False
+
+    def _two_bugs(self, facts: list[Cause]) -> bool:
+        """Look for an edit that is shown to fix one bug while another remains."""
+        search = self.search
+        with self.bench.allowing(700, 0.15):
+            # On a later example, only one of the bugs may matter.
+            for example in [e for e in search.failing[1:] if e.shown][-2:]:
+                if not any(lead.mistake or lead.gain > 1 for lead in search.leads.values()):
+                    search.first(search.candidates(1, self.ran), example)
+        for lead in search.best_leads()[:MAX_LEADS]:
+            found: list[Cause] = []
+            with self.bench.allowing(900, 0.25):
+                if lead.gain > 1 and search.is_partial(lead):
+                    found = [self._located(lead.edit, "makes many more examples pass")]
+                elif search.second(lead, [1, 2] if lead.mistake or lead.gain else [1]):
+                    found = [self._located(lead.edit, "is one of two that your code needs")]
+            if lead.mistake and (found or self._is_separate(lead)):
+                found = found or [self._located(lead.edit, "fixes one of two bugs")]
+                found.append(self._mistake(lead.mistake))
+            if found:
+                self.causes[:], self.diagnosis.more = found, len(found) == 1
+                return True
+        return False
+
+    def _is_separate(self, lead: Lead) -> bool:
+        """Return whether the edit is of a kind that could not itself bring in a known mistake."""
+        return lead.edit.slip in _SEPARATE or bool(self.crash and lead.edit.slip is not Slip.EXTRA)
+
+    def _look_past(self, crash: Crash) -> None:
+        """See whether a known mistake is waiting behind a crash whose cause is plain."""
+        lines = self.causes[0].lines
+        statements = [s for s in self.ran if self.source.line_of(s) in lines]
+        statements += [crash.statement, self.source.statements[0]]
+        with self.bench.allowing(400, 0.15):
+            if any(self.search.repair(rank, statements) for rank in (1, 2)):
+                return
+            titles = {lead.mistake for lead in self.search.leads.values() if lead.mistake}
+            if len(titles) == 1:
+                self.causes.append(self._mistake(titles.pop()))
+
+    def _mistake(self, title: str) -> Cause:
+        return Cause(title, self.bench.function.mistakes[title])
+
+    def _located(self, edit: Edit, effect: str) -> Cause:
+        source, node = self.source, edit.node
+        places = [node, *(place for place, _ in edit.changes if place in source.sites)]
+        lines = list(dict.fromkeys(map(source.line_of, places)))
+        if edit.slip is Slip.NAME and node.id not in source.variables:
+            text = f"{GENERAL[NOTEBOOK_DATA]} Look at `{node.id}` on line {lines[0]}."
+            return Cause(NOTEBOOK_DATA, text, lines, source.typed_line(lines[0]))
+        where = f"line {lines[0]}" if len(lines) == 1 else f"each of lines {listed(lines)}"
+        text, hint = f"One small change on {where} {effect}.", edit.slip.hint
+        if isinstance(node, ast.expr):
+            small = isinstance(node, ast.Constant | ast.Name) and source.parent[node]
+            around = f" in {quoted(source.quote(small))}" if isinstance(small, ast.expr) else ""
+            hint = f"Look at {quoted(source.quote(node))}{around}. {hint}"
+        return Cause(edit.slip.title, text, lines, source.typed_line(lines[0]), hint)
+
+    def _departed(self, departure: Departure) -> Cause | None:
+        """Word a departure from the working, unless it leaves most of the code in doubt."""
+        source = self.source
+        own = source.statement_of(departure.node)
+        simple = [s for s in departure.statements if not hasattr(s, "body")]
+        whole = [s for s in self.ran if not hasattr(s, "body")]
+        is_named = departure.label and not isinstance(own, ast.Return)
+        if len(simple) >= len(whole) or (len(simple) > MAX_SUSPECTS and not is_named):
+            return None
+        others = sorted({source.line_of(s) for s in departure.statements} - {source.line_of(own)})
+        lines = [source.line_of(own), *others]
+        if is_named:
+            text = (
+                f"Line {lines[0]} needs the value that the working calls `{departure.label}`, and "
+                "has another. With that value, the rest of your code is right."
+            )
+        else:
+            text = f"Your values leave the working by line {lines[0]}."
+        if others:
+            text += f" The bug is there, or in what it takes from line {listed(others)}."
+        else:
+            text += " The bug is on that line, or a step is missing just before it."
+        title = f"A wrong value for `{departure.label}`" if is_named else DEPARTURE
+        return Cause(title, text, lines, source.typed_line(lines[0]))
+
+    def _plain_facts(self) -> list[Cause]:
+        source, facts = self.source, []
+        read = {n.id for n in source.nodes if isinstance(n, ast.Name) and n in source.sites}
+        for name in sorted(read.intersection(self.bench.function.variables) - {*source.variables}):
+            facts.append(Cause(NOTEBOOK_DATA, f"{GENERAL[NOTEBOOK_DATA]} Look at `{name}`."))
+        definition = next(s for s in source.tree.body if getattr(s, "name", "") == self.bench.name)
+        params = [arg.arg for arg in definition.args.args][: len(self.search.probe.args)]  # type: ignore[attr-defined]
+        if unused := [f"`{name}`" for name in params if name not in read]:
+            text = f"Your code never reads {listed(unused)}, which the right result depends on."
+            facts.append(Cause(UNUSED, text))
+        returned = any(isinstance(s, ast.Return) and s.value for s in self.ran)
+        if self.trace.outcome.kind == "NoneType" and not returned:
+            facts.insert(0, Cause(NO_RETURN, "The function ends without a `return` of its result."))
+        return facts[:1]
+
+    def _not_a_number(self) -> Cause | None:
+        """Find the operation whose NaN reaches the result."""
+        search, values = self.search, self.trace.values
+        if not search.agrees(self.trace.outcome, None):
+            return None
+        broken = [n for n in values if (own := flat(values[n])) is not None and np.isnan(own).any()]
+        for node in broken:
+            inside = [part for part in ast.walk(node) if part in broken]
+            if isinstance(node, ast.BinOp | ast.Call) and inside == [node]:
+                change = node, f"np.nan_to_num({self.source.code(node)})"
+                program = search.variants.edited(Edit(0, Slip.MISSING, node, (change,)))
+                if program and not search.agrees(self.bench.run(program, search.probe), None):
+                    line = self.source.line_of(node)
+                    text = (
+                        f"On line {line}, {quoted(self.source.quote(node))} gives NaN, as 0 / 0 "
+                        "does, and that reaches your result. What should happen in that case?"
+                    )
+                    return Cause(NOT_A_NUMBER, text, [line], self.source.typed_line(line))
+        return None
+
+    def _list_variables(self) -> None:
+        """Note the student's variables, and which steps of the working they agree with."""
+        if not self.search.probe.shown:
+            return
+        last = {name: series for (_, name), series in self.trace.stored.items()}
+        working = self.search.probe.steps()
+        for name, series in last.items():
+            if all(numbers(value) is not None for value in series):
+                self.diagnosis.variables[name] = show_series(series)
+        for label, step in working.items():
+            if not label.startswith("#"):
+                # Small examples give equal values by chance, so a namesake is tried alone.
+                names = [label] if label in last else self.diagnosis.variables
+                for name in [name for name in names if equal(flat(last[name]), step)][:1]:
+                    self.diagnosis.agreeing[label] = name
+
+
+_SEPARATE = {Slip.OPERATOR, Slip.BRACKETS, Slip.PRODUCT, Slip.MISSING, Slip.TERM, Slip.UPDATE}

@@ -1,0 +1,200 @@
+"""Looks for a small edit to the student's code that makes the public examples pass."""
+
+import ast
+import math
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .additions import Additions
+from .calls import Outcome
+from .cases import Example
+from .edits import Edit, edits
+from .slips import Slip
+from .source import Source
+from .tracing import Tracer, numbers
+from .trials import Bench, Program, Variants
+from .values import same
+
+MIN_GAIN, MIN_SHARE = 4, 0.4  # Of the failing examples, how many a partial repair must fix.
+_WORDS = re.compile(r"(?<![.\w])(?!np\b)[^\W\d]\w*(?![\w(])")
+
+
+@dataclass
+class Lead:
+    """An edit that is no full repair, but brings the results closer."""
+
+    edit: Edit
+    gain: int  # How many more small examples pass.
+    closeness: tuple[float, ...]
+    mistake: str = ""  # The known mistake whose results the edited code gives.
+
+
+class Search:
+    def __init__(
+        self, bench: Bench, source: Source, examples: list[Example], failing: list[Example]
+    ) -> None:
+        self.bench, self.source, self.examples, self.failing = bench, source, examples, failing
+        self.variants, self.tracer = Variants(bench, source), Tracer(bench, source)
+        self.probe, self.agrees = failing[0], bench.function.agrees
+        self.trace = self.tracer.trace(self.probe)
+        self.leads: dict[Any, Lead] = {}
+        self._failed = set(map(id, failing))
+        self.outcome = self.trace.outcome
+        self._start = self._closeness(self.outcome)
+        self._tried: set[Any] = set()
+        self._swaps: list[Edit] = []
+
+    def candidates(self, rank: int, statements: Collection[Any]) -> Iterator[Edit]:
+        """Yield the edits of one rank in these statements, then each made in all like places."""
+        source, found = self.source, []
+        self._swaps = self._swaps or [self._ranked(edit) for edit in edits(source)]
+        own = [e for e in self._swaps if e.rank == rank]
+        own.sort(key=lambda edit: edit.slip is Slip.NAME)
+        added = Additions(source, self.trace).edits(rank, statements) if rank > 1 else ()
+        for group in (own, added):
+            for edit in group:
+                if source.statement_of(edit.node) in statements:
+                    found.append(edit)
+                    yield edit
+        yield from _repeated(source, found)
+
+    def _ranked(self, edit: Edit) -> Edit:
+        """Put off swapping a name for one that holds another kind of thing."""
+        if edit.slip is not Slip.NAME or not (values := self.trace.values.get(edit.node)):
+            return edit
+        old, new = numbers(values[-1]), numbers(self.trace.variables.get(edit.changes[0][1]))
+        if old is None or new is None:
+            return edit._replace(rank=4)
+        alike = old.ndim == new.ndim and (old.dtype == bool) == (new.dtype == bool)
+        return edit if alike else edit._replace(rank=3)
+
+    def repair(self, rank: int, statements: Collection[Any]) -> Edit | None:
+        """Return the first edit of this rank that makes every example pass."""
+        return self.first(self.candidates(rank, statements), self.probe)
+
+    def first(self, candidates: Iterable[Edit], probe: Example) -> Edit | None:
+        for edit in candidates:
+            key = id(probe), edit.changes
+            if key in self._tried:
+                continue
+            self._tried.add(key)
+            program = self.variants.edited(edit)
+            if program and self._is_repair(edit, program, probe):
+                return edit
+        return None
+
+    def _is_repair(self, edit: Edit, program: Program, probe: Example) -> bool:
+        """Try an edit on one failing example, and go on only if that looks hopeful."""
+        outcome = self.bench.run(program, probe)
+        if outcome.error:
+            return False
+        total, gain = _total(outcome.value), 0
+        closeness = self._closeness(outcome, probe)
+        if closeness[-1] > -0.01 and self.agrees(outcome, probe.expected):
+            small = [e for e in self.examples if e.shown or e is probe]
+            gain = self.gain(program, small)
+            if gain == sum(id(e) in self._failed for e in small):
+                others = (e for e in self.examples if not e.shown)
+                if all(self.agrees(self.bench.run(program, e), e.expected) for e in others):
+                    return True
+        mistake = self._mistake(program, total, gain) if probe is self.probe else ""
+        if gain > 1 or mistake or (gain >= 0 and probe is self.probe and closeness > self._start):
+            key = gain, mistake, f"{total:.5g}", edit.changes if gain > 1 or mistake else None
+            self.leads.setdefault(key, Lead(edit, gain, closeness, mistake))
+        return False
+
+    def gain(self, program: Program, examples: list[Example]) -> int:
+        """Return how many more of these examples pass, or -1 if one that passed now fails."""
+        gain = 0
+        for example in sorted(examples, key=lambda example: id(example) in self._failed):
+            passed = self.agrees(self.bench.run(program, example), example.expected)
+            if id(example) in self._failed:
+                gain += passed
+            elif not passed:
+                return -1
+        return gain
+
+    def _mistake(self, program: Program, total: float, gain: int) -> str:
+        """Return the known mistake that has this program's results on every ordinary example."""
+        titles = [
+            title
+            for title in self.bench.function.mistakes
+            if (title in self.probe.mistakes or gain > 0)
+            and abs(_total(self.probe.mistakes.get(title, self.probe.expected)) - total) < 0.01
+        ]
+        ordinary = [e for e in self.examples if e.shown and not e.edge]
+        titles = [t for t in titles if any(e.mistakes.get(t) is not None for e in ordinary)]
+        for example in reversed(ordinary):
+            outcome = self.bench.run(program, example) if titles else Outcome()
+            results = example.mistakes
+            titles = [t for t in titles if self.agrees(outcome, results.get(t, example.expected))]
+        return titles[0] if titles else ""
+
+    def _closeness(self, outcome: Outcome, probe: Example | None = None) -> tuple[float, ...]:
+        """Rank a result: first by its shape, then by how many parts are right, then by distance."""
+        got, expected = outcome.value, (probe or self.probe).expected
+        if outcome.error:
+            return 0, 0, -math.inf
+        distance = abs(_total(got) - _total(expected))
+        if math.isnan(distance):
+            return 1, 0, -math.inf
+        if _outline(got) != _outline(expected):
+            return 2, 0, -math.inf
+        return 3, sum(map(same, got, expected)) if self.bench.function.parts else 0, -distance
+
+    def best_leads(self) -> list[Lead]:
+        def promise(lead: Lead) -> tuple[Any, ...]:
+            return bool(lead.mistake), lead.gain > 1 and lead.gain, lead.closeness
+
+        return sorted(self.leads.values(), key=promise, reverse=True)
+
+    def second(self, lead: Lead, ranks: Iterable[int]) -> Edit | None:
+        """Return an edit that completes the repair that this lead begins."""
+        source = Source(lead.edit.apply(self.source))
+        program = self.bench.load(source.text)
+        for example in self.examples:
+            if not self.agrees(self.bench.run(program, example), example.expected):
+                after = Search(self.bench, source, self.examples, [example])
+                found = (after.repair(rank, source.statements) for rank in ranks)
+                return next(filter(None, found), None)
+        return None
+
+    def is_partial(self, lead: Lead) -> bool:
+        """Return whether this edit fixes so many examples that it cannot be by chance."""
+        program = self.variants.edited(lead.edit)
+        gain = self.gain(program, [e for e in self.examples if not e.cpu]) if program else 0
+        return gain >= max(MIN_GAIN, MIN_SHARE * len(self.failing))
+
+
+def _repeated(source: Source, found: list[Edit]) -> Iterator[Edit]:
+    """Yield each edit made at once in all the places that look alike, or use one wrong name."""
+    alike: dict[Any, list[Edit]] = defaultdict(list)
+    for edit in found:
+        (node, text), *more = edit.changes
+        if not more and node in source.sites:
+            if edit.slip is Slip.NAME:
+                own = source.statement_of(node) if node.id in source.variables else None
+                alike[own, node.id, text].append(edit)
+            elif not isinstance(node, ast.Name) or edit.rank < 3:
+                code, around = source.code(node), type(source.parent[node])
+                new = frozenset(_WORDS.findall(text)).difference(_WORDS.findall(code))
+                alike[around, _WORDS.sub("", code), _WORDS.sub("", text), new].append(edit)
+    for group in alike.values():
+        if 1 < len({edit.node for edit in group}) == len(group):
+            yield group[0]._replace(changes=tuple(edit.changes[0] for edit in group))
+
+
+def _total(value: Any) -> float:
+    """Return one number that stands for a result, so that most results are told apart quickly."""
+    if isinstance(value, list):
+        return sum(_total(part) * (1 + n / 7) for n, part in enumerate(value))
+    return np.nan if value is None else value
+
+
+def _outline(value: Any) -> Any:
+    return [_outline(part) for part in value] if isinstance(value, list) else None
