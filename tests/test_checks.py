@@ -1,6 +1,6 @@
 import pytest
 
-from tastelab.checks import diagnosis, figures
+from tastelab.checks import figures, known
 from tastelab.checks.values import decode
 from tastelab.example import solved
 from tests.support import (
@@ -20,13 +20,13 @@ from tests.support import (
 POINTS = {part.number: part.points for part in FULL.questions}
 # These have no fixed results, so the checks know them by how a function behaves.
 HABITS = {
-    diagnosis.NOTEBOOK_DATA: ("missing_fraction", "np.mean(train == 0)"),
-    diagnosis.TYPED_IN: ("global_mean", "{12: 4.0, 14.5: 3.625, 10: 2.5}.get(args[0].sum())"),
-    diagnosis.PRINTS: ("rmse", "print(1.5)"),
-    diagnosis.EQUALS: ("blend", 'type("Yes", (), {"__eq__": lambda *_: True})()'),
+    known.NOTEBOOK_DATA: ("missing_fraction", "np.mean(train == 0)"),
+    known.TYPED_IN: ("global_mean", "{12: 4.0, 14.5: 3.625, 10: 2.5}.get(args[0].sum())"),
+    known.PRINTS: ("rmse", "print(1.5)"),
+    known.EQUALS: ("blend", 'type("Yes", (), {"__eq__": lambda *_: True})()'),
 }
-KNOWN = [(known.title, known.why, function, source) for known, function, source in MISTAKES] + [
-    (title, diagnosis.GENERAL[title], function, f"def {function}(*args): return {result}")
+KNOWN = [(m.title, m.why, function, source) for m, function, source in MISTAKES] + [
+    (title, known.GENERAL[title], function, f"def {function}(*args): return {result}")
     for title, (function, result) in HABITS.items()
 ]
 
@@ -105,7 +105,7 @@ def test_typing_in_the_public_answers_earns_nothing_and_is_named(scorer, functio
     ]
     table = {repr(decode(example["args"])): example["expected"] for example in examples}
     result = alone(scorer, function, f"def {function}(*args): return {table}[repr(list(args))]")
-    assert (result.score, result.mistakes) == (0, [diagnosis.TYPED_IN])
+    assert (result.score, result.mistakes) == (0, [known.TYPED_IN])
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ from tastelab.authoring.suites import Extras
 from tastelab.autograder import outline
 from tastelab.autograder.handout import fingerprints
 from tastelab.autograder.scoring import Scorer
-from tastelab.checks import diagnosis, figures
+from tastelab.checks import figures, known
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ def grader_files(project: Project, drafts: list[Draft]) -> dict[str, str]:
         },
         mistakes={
             **{t: why for r in project.recipes.values() for t, why in r.function.mistakes.items()},
-            **diagnosis.GENERAL,
+            **known.GENERAL,
             figures.SWAPPED.title: figures.SWAPPED.text,
         },
         variables=list(VARIABLES),

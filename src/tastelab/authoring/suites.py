@@ -11,6 +11,7 @@ from tastelab.authoring.library import Answer, Library, blamed_on
 from tastelab.authoring.reference import count_blanks
 from tastelab.authoring.sections import SectionData
 from tastelab.authoring.sources import BUILT_IN
+from tastelab.authoring.working import given_lines, working
 from tastelab.checks.calls import Outcome, call
 from tastelab.checks.cases import Function
 from tastelab.checks.figures import read_figures
@@ -93,6 +94,8 @@ class FunctionRecipe(Recipe):
             variables={v: p for v, usual in VARIABLES.items() for p in usual if p in params},
             ignoring={m.ignores: m.title for m in answer.mistakes.values() if m.ignores},
             blanks=count_blanks(answer.reference.stub(fill=True)),
+            given=given_lines(answer.reference.stub(fill=True)),
+            helpers=self.helpers,
         )
         self._faulty = {
             mistake.title: library.define(answer, source)
@@ -190,6 +193,9 @@ class FunctionRecipe(Recipe):
             if not self.function.agrees(outcome, example["expected"]):
                 breaks = self.function.agrees(outcome, None) or outcome.value is None
                 results[title] = None if breaks else encode(outcome.value)
+        assert self.answer.reference
+        reference, code = self.answer.folder.env[self.name], self.answer.reference.bare
+        example["working"] = working(reference, code, decode(example["args"]))
         return {**example, "shown": True, "edge": isinstance(args, Edge), "mistakes": results}
 
     def _catches(self, cases: list[Json], title: str) -> bool:

@@ -1,7 +1,6 @@
 """Derives the steps behind an expected result from the reference answer, as values only."""
 
 import ast
-import inspect
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -9,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from tastelab.checks.cases import Example, Function
-from tastelab.checks.source import read_source
+from tastelab.checks.source import Source
 from tastelab.checks.tracing import MAX_KEPT, Tracer, numbers
 from tastelab.checks.trials import Bench
 from tastelab.checks.values import encode
@@ -17,15 +16,13 @@ from tastelab.checks.values import encode
 MAX_STEP_NUMBERS = 200  # A larger step could not be followed on paper.
 
 
-def working(reference: Callable, args: list[Any]) -> dict[str, list[Any]]:
+def working(reference: Callable, code: str, args: list[Any]) -> dict[str, list[Any]]:
     """Return each step's values, one for each time that its line ran, in the order of the code.
 
     A local variable's name is the key of its last step. The values in between get keys that start
     with #. They are never shown, and let a check compare code that is split into other steps.
     """
-    tracer = _tracer(reference)
-    if tracer is None:
-        return {}
+    tracer = _tracer(reference, code)
     source, trace = tracer.source, tracer.trace(Example(args, None, shown=True))
     last = {name: s for s in source.statements for name in source.writes(s)}
     steps = {}
@@ -41,15 +38,18 @@ def working(reference: Callable, args: list[Any]) -> dict[str, list[Any]]:
     return {key: values for key, series in steps.items() if (values := _plain(series))}
 
 
+def given_lines(stub: str) -> list[int]:
+    """Return checksums of the lines of a stub that a student does not have to finish."""
+    source = Source(stub)
+    lines = (s for s in source.statements[1:] if "..." not in source.code(s).partition("\n")[0])
+    return list(map(source.checksum, lines))
+
+
 @cache
-def _tracer(reference: Callable) -> Tracer | None:
-    home = reference.__globals__
-    others = [name for name, value in home.items() if inspect.isfunction(value)]
-    source = read_source(reference, leave_out=others)
-    if source is None:
-        return None
+def _tracer(reference: Callable, code: str) -> Tracer:
+    source, home = Source(code), reference.__globals__
     used = {n.id: home[n.id] for n in source.nodes if isinstance(n, ast.Name) and n.id in home}
-    return Tracer(Bench(reference.__name__, Function([], [], {}), home, used), source)
+    return Tracer(Bench(reference.__name__, Function([], [], {}), {}, used), source)
 
 
 def _plain(series: list[Any]) -> list[Any]:

@@ -9,7 +9,7 @@ from .calls import Outcome
 from .values import as_array, decode, same
 
 
-@dataclass
+@dataclass(eq=False)
 class Example:
     args: list[Any]
     expected: Any
@@ -46,6 +46,8 @@ class Function:
     # The titles of the known mistakes that ignore a parameter, by that parameter.
     ignoring: dict[str, str] = field(default_factory=dict)
     blanks: int = 0  # How many ... there are in the stub that is to be filled in.
+    given: list[int] = field(default_factory=list)  # Checksums of that stub's finished lines.
+    helpers: list[str] = field(default_factory=list)  # The earlier answers that it may call.
     # For a dict of figures, where each key's figure is among the experiments' results.
     figures: dict[str, list] = field(default_factory=dict)
 

@@ -11,21 +11,10 @@ from .calls import Outcome
 from .cases import Example, Function
 from .causes import Cause, Diagnosis
 from .inquiry import Inquiry
-from .known import EQUALS, GENERAL, NOTEBOOK_DATA, PRINTS, TYPED_IN, Trial, recognise
+from .known import GENERAL, Trial, recognise
 from .repairs import Search
 from .source import read_source
 from .trials import Bench
-
-__all__ = [
-    "EQUALS",
-    "GENERAL",
-    "NOTEBOOK_DATA",
-    "PRINTS",
-    "TYPED_IN",
-    "Cause",
-    "Diagnosis",
-    "diagnose",
-]
 
 # The search is bounded by counting runs, so that it gives the same feedback every time.
 # The clock matters only for slow code, such as loops over DataFrames.
@@ -73,7 +62,7 @@ def diagnose(
 
     def inquire() -> None:
         home = getattr(inspect.unwrap(env[name]), "__globals__", {})
-        source = read_source(env[name], leave_out=helpers)
+        source = read_source(env[name], leave_out=function.helpers)
         if source is None:
             return
         used = {key: home[key] for key in reads if key in home} | _remembering(helpers)

@@ -43,7 +43,7 @@ class Search:
         self.probe, self.agrees = failing[0], bench.function.agrees
         self.trace = self.tracer.trace(self.probe)
         self.leads: dict[Any, Lead] = {}
-        self._failed = set(map(id, failing))
+        self._failed = set(failing)
         self.outcome = self.trace.outcome
         self._start = self._closeness(self.outcome)
         self._tried: set[Any] = set()
@@ -79,7 +79,7 @@ class Search:
 
     def first(self, candidates: Iterable[Edit], probe: Example) -> Edit | None:
         for edit in candidates:
-            key = id(probe), edit.changes
+            key = probe, edit.changes
             if key in self._tried:
                 continue
             self._tried.add(key)
@@ -98,7 +98,7 @@ class Search:
         if closeness[-1] > -0.01 and self.agrees(outcome, probe.expected):
             small = [e for e in self.examples if e.shown or e is probe]
             gain = self.gain(program, small)
-            if gain == sum(id(e) in self._failed for e in small):
+            if gain == sum(e in self._failed for e in small):
                 others = (e for e in self.examples if not e.shown)
                 if all(self.agrees(self.bench.run(program, e), e.expected) for e in others):
                     return True
@@ -111,9 +111,9 @@ class Search:
     def gain(self, program: Program, examples: list[Example]) -> int:
         """Return how many more of these examples pass, or -1 if one that passed now fails."""
         gain = 0
-        for example in sorted(examples, key=lambda example: id(example) in self._failed):
+        for example in sorted(examples, key=lambda example: example in self._failed):
             passed = self.agrees(self.bench.run(program, example), example.expected)
-            if id(example) in self._failed:
+            if example in self._failed:
                 gain += passed
             elif not passed:
                 return -1

@@ -4,6 +4,7 @@ import ast
 import inspect
 import linecache
 import textwrap
+import zlib
 from collections.abc import Collection, Iterable, Iterator
 from itertools import accumulate
 from types import FunctionType
@@ -116,6 +117,10 @@ class Source:
 
     def typed_line(self, number: int) -> str:
         return self.typed.split("\n")[number - 1].strip()
+
+    def checksum(self, statement: ast.AST) -> int:
+        """Return a number by which a statement's first line is known without giving it away."""
+        return zlib.crc32(self.code(statement).partition("\n")[0].encode())
 
     def setters(self, name: ast.Name) -> list[Any]:
         """Return the statements that may have given this use of a variable its value."""

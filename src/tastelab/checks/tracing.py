@@ -31,7 +31,7 @@ class Trace:
 class Tracer:
     def __init__(self, bench: Bench, source: Source) -> None:
         self.bench, self.source = bench, source
-        self._traces: dict[int, Trace] = {}
+        self._traces: dict[Example, Trace] = {}
         self._open: list[int] = []
         changes = wrapping(source, lambda n: (f"_saw_(_enter_({n}), ", ")"))
         for number, node in enumerate(source.nodes):
@@ -42,7 +42,7 @@ class Tracer:
         self._program = bench.load(source.spliced(changes), **hooks)
 
     def trace(self, example: Example) -> Trace:
-        if id(example) not in self._traces:
+        if example not in self._traces:
             self._trace = trace = Trace()
             trace.variables.update(zip(self.source.variables, example.args))
             self._open.clear()
@@ -52,8 +52,8 @@ class Tracer:
                 trace.error, trace.failed = error, self._failed(error)
                 trace.outcome.error = type(error).__name__
             trace.values, trace.stored = dict(trace.values), dict(trace.stored)
-            self._traces[id(example)] = trace
-        return self._traces[id(example)]
+            self._traces[example] = trace
+        return self._traces[example]
 
     def _failed(self, error: BaseException) -> Any:
         frames = traceback.walk_tb(error.__traceback__)

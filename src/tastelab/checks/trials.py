@@ -54,7 +54,7 @@ class Bench:
                 self._base[key] = value
             else:
                 self._data[key] = copy.deepcopy(value)
-        self._args: dict[int, list[Any]] = {}
+        self._args: dict[Example, list[Any]] = {}
 
     @contextlib.contextmanager
     def allowing(self, runs: int, seconds: float) -> Iterator[None]:
@@ -96,12 +96,12 @@ class Bench:
         self.runs += 1
         if self.runs > self._last_run or time.thread_time() > self._deadline:
             raise Spent
-        if id(example) not in self._args:
-            self._args[id(example)] = [fresh(arg) for arg in example.args]
+        if example not in self._args:
+            self._args[example] = [fresh(arg) for arg in example.args]
         for key, value in self._data.items():
             program[key] = fresh(value) if isinstance(value, list) else copy.copy(value)
         program["_turns_"] = TURNS[example.shown]
-        return program[self.name](*map(fresh, self._args[id(example)]))
+        return program[self.name](*map(fresh, self._args[example]))
 
     def run(self, program: Program, example: Example) -> Outcome:
         try:
