@@ -5,9 +5,12 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.mishaps import mishaps
+from benchmarks.review import reviewing
 from benchmarks.speed import building, grading, interfaces, styles
 
-TABLES = {table.__name__: table for table in (interfaces, styles, building, grading, mishaps)}
+TABLES = {
+    table.__name__: table for table in (interfaces, styles, building, grading, reviewing, mishaps)
+}
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("tables", nargs="*", metavar="TABLE", help=", ".join(TABLES))

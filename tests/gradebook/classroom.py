@@ -25,6 +25,12 @@ PDF = b"%PDF-1.7"
 ERROR = msgspec.json.encode(Result("error", "Traceback: a secret"))
 
 
+def replanned(plan, for_b1=None):
+    """Return the outline with other plans for its sections."""
+    sections = {"A1": Section("One", "1", plan), "B1": Section("Two", "2", for_b1 or plan)}
+    return msgspec.structs.replace(OUTLINE, sections=sections)
+
+
 def work(score, *members, section="A1", mistakes=(), feedback="Some feedback.", **rest):
     """A member is "name", "name|id" or "name|id|email"."""
     state = "right" if score == 10 else "wrong"

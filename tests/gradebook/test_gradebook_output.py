@@ -86,6 +86,44 @@ def test_the_report_opens_with_no_name_showing_and_fetches_nothing(room):
     assert not re.search(r"https?:|src=|<link|<script| open\b[^ ]", report)
 
 
+@pytest.mark.parametrize(
+    ("answer", "shown"),
+    [
+        ("alpha thinks so (0017), says ALPHA's friend.", "▒ thinks so (▒), says ▒'s friend."),
+        ("Ask Beta or will dummy at b@example.edu", "Ask ▒ or ▒ ▒ at ▒"),
+        ("As 王小明 and Renée said, 4711", "As ▒ and ▒ said, ▒"),
+        ("It will reach 0.4711 with 17 titles", "It will reach 0.4711 with 17 titles"),
+    ],
+)
+def test_a_name_in_an_answer_is_hidden_until_authors_are_named(room, answer, shown):
+    roster = "Name,SID\nAlpha Tester,0017\nBeta Renee,4711\nWill Dummy,3\n王小明,4\n"
+    report = room.grade({"a": work(5, "|0017", answers={"1": answer})}, roster).page("report.html")
+    first = re.search(r"<blockquote.*?<p>(.*?)</p>", report, re.DOTALL)[1]
+    assert first.replace("▒▒▒", "▒") == shown
+
+
+def test_markdown_in_an_answer_is_rendered_but_fetches_nothing(room):
+    text = "It is **low**, as `rmse` shows. ![x](http://a.example/x) <b>no</b>"
+    room.grade({"a": work(5, answers={"1": text})})
+    for page in ("report.html", room.rows[0]["feedback"]):
+        assert "<strong>low</strong>, as <code>rmse</code>" in room.page(page)
+        assert not re.search("<img|<b>no", room.page(page))
+
+
+def test_grades_carry_each_students_misconceptions(room):
+    room.grade({"a": work(5, mistakes=["No root", "One that the outline lacks"])})
+    assert room.rows[0]["misconceptions"] == "q1: No root | q1: One that the outline lacks"
+
+
+def test_a_page_says_whether_it_counts_and_names_only_its_group(room):
+    roster = ROSTER + "Beta Dummy,2\nGamma Sample,3\n"
+    room.grade({"a": work(5, "|1", "|2"), "b": work(9, "|1", "Nickname|3")}, roster)
+    shared, best = (room.page(room.row(id)["feedback"]) for id in "21")
+    assert "This page counts for Beta Dummy only" in shared
+    assert "This is the page that counts" in best
+    assert "Nickname" in best and not re.search("Gamma|Beta", best)
+
+
 def test_a_simulated_class_says_so_on_every_page(room):
     room.grade({"SIMULATED.txt": "", "a": work(5)})
     assert len(room.rows) == 1
@@ -111,7 +149,7 @@ def test_a_rerun_keeps_a_gradebook_that_was_edited(room):
     save({"grades.csv": "my corrections"}, room.out)
     assert room.grade().table("total") == [("6",)]
     assert room.page("grades-edited-1.csv") == "my corrections"
-    assert "grades-edited-1.csv" in str(room.summary)
+    assert re.search("grades-edited-1.csv.*decisions.csv", str(room.summary))
 
 
 def test_output_and_roster_among_the_submissions_are_not_graded(room):

@@ -54,6 +54,12 @@ def add_commands(command: AddCommand) -> None:
         help="let student code read and change whatever you can (needed on macOS and Windows)",
     )
 
+    review = command("review", _review, "settle flags and mark written answers, on a local page")
+    review.add_argument("--out", type=Path, default=Path("grades"), help="default: grades")
+    review.add_argument("--by", metavar="NAME", help="who is deciding (default: your login)")
+    review.add_argument("--port", type=_port, default=0, metavar="N", help="default: any free one")
+    review.add_argument("--no-browser", action="store_true", help="only print the page's address")
+
     example = command("example", _example, "simulate a class and grade it, to see what you get")
     example.add_argument("--out", type=Path, default=Path("example"), help="default: example")
     example.add_argument(
@@ -70,6 +76,31 @@ def _count(text: str) -> int:
     if not text.isdecimal() or not 1 <= int(text) <= 5000:
         raise argparse.ArgumentTypeError("use a whole number from 1 to 5000")
     return int(text)
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65535:
+        raise argparse.ArgumentTypeError("use a whole number up to 65535")
+    return int(text)
+
+
+def _review(args: argparse.Namespace) -> int:
+    import getpass
+    import signal
+    import threading
+    import webbrowser
+
+    from tastelab.gradebook.review import review_server
+
+    with contextlib.suppress(OSError, KeyError):  # A container's user may have no name.
+        args.by = args.by or getpass.getuser()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the files are written.
+    with review_server(args.out, args.by or "", args.port, say) as (server, address):
+        print(f"Review at {address}\nKeep that address private. Press Ctrl-C to stop.", flush=True)
+        if not args.no_browser:
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        server.run()
+    return 0
 
 
 def _grade(args: argparse.Namespace) -> int:

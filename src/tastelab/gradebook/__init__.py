@@ -11,6 +11,7 @@ from tastelab.autograder.results import Result
 from tastelab.errors import UserError
 from tastelab.gradebook import items, legacy, output, records
 from tastelab.gradebook.book import Gradebook
+from tastelab.gradebook.copying import find_shared, handed_out
 from tastelab.gradebook.decisions import Decision, DecisionFiles
 from tastelab.gradebook.download import Download
 from tastelab.gradebook.handback import choose_assignment
@@ -18,6 +19,7 @@ from tastelab.gradebook.intake import Intake
 from tastelab.gradebook.policy import read_policy
 from tastelab.gradebook.publishing import Summary, publish, start_decisions
 from tastelab.gradebook.records import Records
+from tastelab.gradebook.register import Register
 from tastelab.gradebook.roster import read_roster
 
 Grade = Callable[[Mapping[str, Sequence[Path]]], Iterable[tuple[str, Result]]]
@@ -62,6 +64,9 @@ def grade_class(job: GradingJob, outline: Outline, grade: Grade) -> Summary:
         if job.assignment:
             known.assignment = choose_assignment(known.roster, job.assignment).heading
         notes = (roster.notes if roster else []) + _take_in(job, known, grade)
+        everyone = [one.submission for one in known.kept]
+        groups = Register(everyone, known.roster.people, outline.sections).groups
+        known.shared = find_shared(groups, outline, handed_out(job.course))
         with output.lock(out, "publishing"):
             with output.lock(out, "deciding"):
                 records.save(known, out)

@@ -10,6 +10,7 @@ import msgspec
 
 from tastelab.files import write_atomically
 from tastelab.gradebook import items, output
+from tastelab.gradebook.copying import Shared
 from tastelab.gradebook.counting import Counting
 from tastelab.gradebook.decisions import Decision, DecisionFiles
 from tastelab.gradebook.exports import Submission
@@ -41,16 +42,21 @@ class Gradebook:
         self.faults: Faults = []
         self.unused: list[Decision] = []  # They were right once, but their student has gone.
         self.withdrawn: dict[str, Decision] = {}  # By the submission's key.
+        self.ruled: list[tuple[Decision, set[str]]] = []  # On names, with submissions' keys.
         self.register: Register
         self._unruled: Register | None = None  # The class before anyone says who a name is.
         self._structure: list[Decision] | None = None
         self._structure_faults: Faults = []
         self._notices: dict[Submission, list[str]] = {}
+        self._shared: dict[Submission, list[Shared]] = {}
         self._made: dict[Standing, tuple[list[Decision], Row]] = {}
 
     def refresh(self) -> None:
         """Read the decisions, and work out again the rows that they change."""
-        n_read, self.decisions = len(self.settling.first_read), self.files.read()
+        n_read, before = len(self.settling.first_read), self.decisions
+        self.decisions = self.files.read()
+        if self.decisions == before and self._structure is not None:
+            return
         self.faults, self.unused = [], []
         structure, by_name = [], defaultdict(list)
         for decision in self.decisions:
@@ -71,6 +77,10 @@ class Gradebook:
         self.faults = sorted(set(self.faults), key=lambda fault: (fault[0].file, fault[0].line))
         if len(self.settling.first_read) != n_read:
             write_atomically(self.out / FIRST_READ, msgspec.json.encode(self.settling.first_read))
+
+    def shared_by(self, submission: Submission) -> list[Shared]:
+        """Return what it has in common with other groups that are still in the class."""
+        return self._shared.get(submission, [])
 
     def _row(self, standing: Standing, decisions: list[Decision]) -> Row:
         before, row = self._made.get(standing, ([], None))
@@ -115,11 +125,19 @@ class Gradebook:
         make = partial(Register, submissions, self.records.roster.people, self.outline.sections)
         if not self._unruled or list(self._unruled.groups) != submissions:
             self._unruled = make()
-        rulings, faults, disputes = read_rulings(naming, self._unruled)
-        self.register = make(rulings) if rulings else self._unruled
-        self._structure_faults += faults
-        for key, flag in disputes:
+        found = read_rulings(naming, self._unruled)
+        self.register = make(found.rulings) if found.rulings else self._unruled
+        self.ruled = found.about
+        self._structure_faults += found.faults
+        for key, flag in found.disputes:
             self._notices[self.kept[key].submission].append(flag)
+        self._shared, groups = defaultdict(list), self.register.groups
+        for pair in self.records.shared:
+            one, other = self.kept[pair.first].submission, self.kept[pair.second].submission
+            if one in groups and other in groups and set(groups[one]).isdisjoint(groups[other]):
+                for submission in (one, other):
+                    self._shared[submission].append(pair)
+                    self._notices[submission].append(str(pair))
 
     def _withdraw(self, decision: Decision) -> None:
         key = decision.submission or decision.value

@@ -14,6 +14,7 @@ from msgspec import Struct, structs
 from tastelab.errors import UserError
 from tastelab.files import digest_of, write_atomically
 from tastelab.gradebook.output import DECISIONS
+from tastelab.gradebook.sheets import as_text
 from tastelab.gradebook.spreadsheet import as_csv, without_guard
 
 REQUIRED = ("student", "item", "value", "reason")
@@ -48,6 +49,7 @@ class Decision(Struct, frozen=True, gc=False):
         return f"{self.file}, line {self.line}"
 
 
+@lru_cache(maxsize=2**15)
 def stamp(*texts: str) -> str:
     """Return a short digest. Its letter keeps a spreadsheet from reading it as a number."""
     return "x" + digest_of(ascii(texts).encode())[:10]
@@ -69,11 +71,8 @@ class DecisionFile:
         self.headings: list[str] = []  # Of the columns that staff added.
         self.rows: list[Decision] = []
         try:
-            text = content.decode("utf-8-sig")
-            if text.strip():
+            if content and (text := as_text(Path(name), content)).strip():
                 self._read(text)
-        except UnicodeDecodeError:
-            raise UserError(f'{name} is not UTF-8 text; save it again as "CSV UTF-8"') from None
         except csv.Error as error:
             raise UserError(f'{name} is not a CSV file ({error}); save it as "CSV UTF-8"') from None
 
@@ -158,11 +157,15 @@ class DecisionFiles:
             rows = _not_overruled(rows)
         return [row for row in rows if row.item != CANCEL]
 
-    def change(self, add: Sequence[Decision], remove: Collection[Decision]) -> None:
-        """Change the rows of decisions.csv as `read` last found it. Hold the folder's lock."""
+    def change(self, add: Sequence[Decision], remove: Collection[Decision]) -> list[Decision]:
+        """Change decisions.csv as `read` last found it, and return the rows that were removed."""
         file = self._files.setdefault(DECISIONS, DecisionFile(DECISIONS, b""))
         gone = {row.id for row in remove}
-        file.save(self.out / DECISIONS, [*(r for r in file.rows if r.id not in gone), *add])
+        kept, removed = list[Decision](), list[Decision]()
+        for row in file.rows:
+            (removed if row.id in gone else kept).append(row)
+        file.save(self.out / DECISIONS, [*kept, *add])
+        return removed
 
 
 def _not_overruled(rows: list[Decision]) -> list[Decision]:

@@ -42,6 +42,7 @@ class SameAnswer:
     """One answer to a prompt, with everyone who gave it. Only spaces and capitals may differ."""
 
     text: str
+    plain: str  # In lower case, with single spaces.
     groups: Groups = field(default_factory=lambda: defaultdict(list))
 
     @property
@@ -113,7 +114,7 @@ def answers(rows: Iterable[Row], key: str) -> list[SameAnswer]:
         if (answer := row.answers.get(key)) and answer.text:
             plain = " ".join(answer.text.casefold().split())
             if plain not in found:
-                found[plain] = SameAnswer(answer.text)
+                found[plain] = SameAnswer(answer.text, plain)
             found[plain].groups[answer.submission].append(row)
     # Equally common ones go by their text, since the order of the rows would give names away.
     return [found[plain] for plain in sorted(found, key=lambda p: (-len(found[p].groups), p))]

@@ -1,6 +1,7 @@
 """The feedback pages and the class report."""
 
 import hashlib
+import operator
 import re
 import unicodedata
 from functools import cache, lru_cache
@@ -12,6 +13,7 @@ from markupsafe import Markup
 from tastelab.checks.markup import as_html
 from tastelab.gradebook import figures
 from tastelab.gradebook.book import Gradebook
+from tastelab.gradebook.decisions import stamp
 from tastelab.gradebook.exports import Submission
 from tastelab.gradebook.output import FEEDBACK
 from tastelab.gradebook.prose import NameHider, markdown
@@ -51,12 +53,13 @@ def templates() -> jinja2.Environment:
         markdown=markdown,
         feedback=lru_cache(maxsize=4096)(lambda text: Markup(as_html(text))),
     )
-    environment.globals.update(STATES=STATES, describe=describe, figures=figures)
+    environment.globals.update(STATES=STATES, describe=describe, figures=figures, stamp=stamp)
+    environment.tests["contains"] = operator.contains
     return environment
 
 
 def render(template: str, book: Gradebook, **values: object) -> bytes:
-    values |= {"outline": book.outline, "policy": book.records.policy, "simulated": book.simulated}
+    values |= {"book": book, "outline": book.outline, "simulated": book.simulated}
     return templates().get_template(template).render(values).encode("utf-8", "backslashreplace")
 
 

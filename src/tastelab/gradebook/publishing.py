@@ -21,6 +21,7 @@ class Summary:
     statuses: dict[str, int]  # Rows of grades.csv, by status. Every status is a key.
     need_a_person: int  # Submissions, as listed in the report.
     written: list[Path]
+    edited: list[str]  # A note for each file that was changed by hand, and so was set aside.
     notes: list[str]
     faults: list[str]  # The rows of decisions files that could not be applied.
 
@@ -28,7 +29,9 @@ class Summary:
         counts = ", ".join(f"{n} {status}" for status, n in self.statuses.items() if n)
         head = f"Submissions: {self.submissions} ({self.need_a_person} for a person to look at)"
         paths = (f"  {path}" for path in self.written)
-        return "\n".join([head, f"Rows: {counts or 'none'}", "Wrote:", *paths, *self.notes])
+        return "\n".join(
+            [head, f"Rows: {counts or 'none'}", "Wrote:", *paths, *self.edited, *self.notes]
+        )
 
 
 def publish(book: Gradebook) -> Summary:
@@ -49,7 +52,8 @@ def publish(book: Gradebook) -> Summary:
         {status: statuses[status] for status in STATUSES},
         len(groups_of(row for row in rows if row.flags)),
         written,
-        [_kept_note(path, out) for path in edited] + back.notes + _notes(book),
+        [_kept_note(path, out) for path in edited],
+        back.notes + _notes(book),
         faults,
     )
 

@@ -16,6 +16,7 @@ from tastelab.autograder.outline import Outline
 from tastelab.autograder.uploads import MAX_FILES, files_of
 from tastelab.errors import UserError
 from tastelab.files import write_atomically
+from tastelab.gradebook.copying import Shared
 from tastelab.gradebook.decisions import stamp
 from tastelab.gradebook.exports import Submission
 from tastelab.gradebook.output import KEPT
@@ -50,6 +51,7 @@ class Records:
     policy: Policy = field(default_factory=Policy)
     roster: Roster = field(default_factory=Roster)
     kept: list[Kept] = field(default_factory=list)  # The earliest first.
+    shared: list[Shared] = field(default_factory=list)  # What different groups have in common.
     format: int = FORMAT
     assignment: str = ""  # The heading of the Canvas assignment that staff chose to fill.
 

@@ -3,9 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from tastelab.gradebook.exports import Submission
-from tastelab.gradebook.identity import Ruling, hint, identify
+from tastelab.gradebook.identity import Claim, Ruling, hint, identify
 from tastelab.gradebook.people import Directory, Person
 from tastelab.gradebook.roster import sections_in
 from tastelab.gradebook.rows import Standing
@@ -40,13 +41,24 @@ class Register:
             self._add(Standing(Person(), [submission], flags=[f"Nobody is named.{suggests}"]))
 
         self._named: defaultdict[str, list[Standing]] = defaultdict(list)
+        self._placed = {one.key: group for one, group in self.groups.items()}
         for standing in self.standings:
-            for name in {*_names(standing), *map(_loose, _names(standing))}:
+            names = _names(standing.person)
+            for name in {*names, *map(_loose, names)}:
                 self._named[name].append(standing)
-        self._by_key = {one.key: group for one, group in self.groups.items()}
+            self._placed |= {_place(claim): [standing] for claim in standing.claims}
         for standing in self.standings:
-            names = _names(standing)
-            standing.ref = next((n for n in names if self._fitting(n) == [standing]), names[-1])
+            standing.ref = self._ref(standing, has_roster=bool(people))
+
+    def _ref(self, standing: Standing, has_roster: bool) -> str:
+        """Someone who is not on the roster goes by their place in a submission.
+
+        Then what staff decide follows the work when they later say who it is.
+        """
+        places = [*map(_place, standing.claims), *(one.key for one in standing.submissions)]
+        names = _names(standing.person) if standing.on_roster or not has_roster else []
+        unique = (name for name in names if self._fitting(name) == [standing])
+        return next(unique, "") or (places + names)[0]
 
     def _add(self, standing: Standing) -> None:
         self.standings.append(standing)
@@ -67,20 +79,22 @@ class Register:
             people = " and ".join(str(standing.person) for standing in found[:3])
             refs = " or ".join(f"“{standing.ref}”" for standing in found[:3])
             raise ValueError(f"“{text}” fits {people}; write {refs}")
-        return found or self._by_key.get(text, [])
+        return found or self._placed.get(text, [])
 
 
-def _names(standing: Standing) -> list[str]:
-    """Return what a student may be called, the most usual first. The last fits nobody else."""
-    person = standing.person
+def _names(person: Person) -> list[str]:
+    """Return what a student may be called, with the most usual first."""
     names = [person.id, person.email, person.login, str(person), person.name]
-    if standing.submissions and not standing.on_roster:
-        key = standing.submissions[0].key
-        names.append(f"{person} in {key}" if str(person) else key)
-    names += [f"{person} in {person.section}"] * (standing.on_roster and not person.keys)
-    return [" ".join(name.split()) for name in names if name.strip()] or ["?"]
+    if person.section and not person.keys:
+        names.append(f"{person} in {person.section}")
+    return [" ".join(name.split()) for name in names if name.strip()]
 
 
+def _place(claim: Claim) -> str:
+    return " ".join(f"{claim.label} in {claim.submission.key}".split())
+
+
+@lru_cache(maxsize=2**15)
 def _loose(text: str) -> str:
     """Return the text without what a spreadsheet or a typist changes: case, spaces and zeros."""
     return "~" + re.sub(r"^0+|\.0$", "", re.sub(r"[\s'=\"-]", "", text)).casefold()

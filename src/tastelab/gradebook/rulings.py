@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from tastelab.gradebook import items
 from tastelab.gradebook.decisions import Decision
@@ -11,38 +12,44 @@ from tastelab.gradebook.register import Register
 from tastelab.gradebook.settling import Faults
 
 
-def read_rulings(
-    decisions: Sequence[Decision], register: Register
-) -> tuple[list[Ruling], Faults, list[tuple[str, str]]]:
-    """Return the rulings, the bad rows, and each disagreement with its submission's key.
+@dataclass
+class Naming:
+    """What the decisions on names come to."""
 
-    `register` is the class as it is without any rulings.
-    """
+    rulings: list[Ruling] = field(default_factory=list)
+    faults: Faults = field(default_factory=list)
+    disputes: list[tuple[str, str]] = field(default_factory=list)  # A submission's key and a flag.
+    about: list[tuple[Decision, set[str]]] = field(default_factory=list)  # With submissions' keys.
+
+
+def read_rulings(decisions: Sequence[Decision], register: Register) -> Naming:
+    """`register` is the class as it is without any rulings."""
     claims = defaultdict(list)
     for standing in register.standings:
         for claim in standing.claims:
             claims[claim.submission.key].append(claim)
-    keys = {submission.key for submission in register.groups}
-    faults: Faults = []
+    keys, found = {submission.key for submission in register.groups}, Naming()
     by_name: defaultdict[tuple[str, str], dict[Ruling, Decision]] = defaultdict(dict)
     for decision in decisions:
         try:
-            for ruling in _rulings(decision, register, claims, keys):
-                by_name[ruling.submission, ruling.typed or ruling.student][ruling] = decision
+            rulings = _rulings(decision, register, claims, keys)
         except ValueError as error:
+            rulings = []
             if not decision.basis:  # Otherwise it was right once, and its name has gone since.
-                faults.append((decision, str(error)))
+                found.faults.append((decision, str(error)))
+        found.about.append((decision, {decision.submission, *(r.submission for r in rulings)}))
+        for ruling in rulings:
+            by_name[ruling.submission, ruling.typed or ruling.student][ruling] = decision
 
-    rulings, disputes = list[Ruling](), []
     for (key, name), own in by_name.items():
         meant = {ruling.student for ruling in own if ruling.same}
         denied = {ruling.student for ruling in own if not ruling.same}
         if len(meant) > 1 or meant & denied or (meant and "" in denied):
             sides = " or ".join(f"{d.item} {d.student} ({d.place})" for d in own.values())
-            disputes.append((key, f"Staff disagree on who “{name}” is: {sides}."))
+            found.disputes.append((key, f"Staff disagree on who “{name}” is: {sides}."))
         else:
-            rulings += own
-    return rulings, faults, disputes
+            found.rulings += own
+    return found
 
 
 def _rulings(
@@ -56,10 +63,13 @@ def _rulings(
     student = ""
     if item != items.NOBODY:
         found = register.find(decision.student)
-        if len(found) != 1:
+        if len(found) == 1:
+            person = found[0].person
+            student = person.id or person.email or str(person)
+        elif register.enrolled or not decision.student:
             raise ValueError(f"no student has the id or email “{decision.student}”")
-        person = found[0].person
-        student = person.id or person.email or str(person)
+        else:
+            student = decision.student  # With no roster, staff may name someone new.
     if not name and key and student:
         return [Ruling(key, "", student, item == items.IS)]
     pool = claims.get(key, []) if key else [claim for own in claims.values() for claim in own]

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Any
 
 from tastelab.autograder.outline import Plan
@@ -17,7 +16,6 @@ from tastelab.gradebook.register import Register
 from tastelab.gradebook.rows import Row, Standing, WrittenAnswer
 
 Faults = list[tuple[Decision, str]]  # Rows that cannot be applied, each with the cause and the fix.
-_stamp = lru_cache(maxsize=2**15)(stamp)
 
 
 @dataclass
@@ -37,7 +35,8 @@ class Settling:
         doubts: list[str] = []
         early = defaultdict(list)
         for decision in decisions:
-            if (item := items.tidy(decision.item)) in (EXTENSION, COUNTS):
+            item = items.tidy(decision.item)
+            if item == EXTENSION or (item == COUNTS and not self._chose_lost(standing, decision)):
                 early[item].append(decision)
         # These two decide which work counts, and so which plan the other items belong to.
         row = self.counting.row(standing)
@@ -50,12 +49,12 @@ class Settling:
             row.flags = [f for f in row.flags if not f.startswith(("Conflict:", "On time:"))]
 
         by_item, fine = self._sort_out(row, decisions, faults)
-        rest = {item: own for item, own in by_item.items() if item not in early}
+        rest = {item: own for item, own in by_item.items() if item not in (EXTENSION, COUNTS)}
         self._apply(row, self._agreed(row, rest, faults, doubts))
         if self.counting.policy.participation:
             row.flags += unread_answers(row)
         flags = list(dict.fromkeys(row.flags))
-        row.settled = [flag for flag in flags if row.excused or _stamp(flag) in fine]
+        row.settled = [flag for flag in flags if row.excused or stamp(flag) in fine]
         row.flags = [flag for flag in flags if flag not in row.settled]
         row.held = [flag for flag in row.flags if flag in row.held]
 
@@ -73,12 +72,12 @@ class Settling:
         """Return the digest of the work that a decision on this item rests on."""
         if item.startswith(PROMPT):
             answer = row.answers.get(item.removeprefix(PROMPT))
-            return _stamp(answer.text if answer else "")
+            return stamp(answer.text if answer else "")
         if item == EXTENSION:
             return ""  # It is usually given before the work comes in.
         if item in row.scores and has_homework(row.plan):
-            return _stamp(self.work[row.scores[item].submission])
-        return _stamp(*sorted({self.work[one] for one in row.standing.submissions}))
+            return stamp(self.work[row.scores[item].submission])
+        return stamp(*sorted({self.work[one] for one in row.standing.submissions}))
 
     def lasting_names(self, plan: Plan) -> dict[str, str]:
         if id(plan) not in self._names:
@@ -100,9 +99,12 @@ class Settling:
                 else:
                     faults.append((decision, _unknown_item(decision, row.plan)))
                 continue
-            row.decisions.append((item, decision))
             work, *flags_seen = basis.split() or [""]
-            if item != EXTENSION and work != self.basis(row, item):
+            is_stale = item != EXTENSION and work != self.basis(row, item)
+            if is_stale and not row.counted and item not in (TOTAL, EXCUSED):
+                continue  # Its work was withdrawn, or was someone else's. It waits for that work.
+            row.decisions.append((item, decision))
+            if is_stale:
                 row.stale.append(decision)
             elif item == FINE and decision.value.casefold() not in ("no", "false", "0"):
                 fine.update(flags_seen)
@@ -114,12 +116,17 @@ class Settling:
                 by_item[item] = fresh
         return by_item, fine
 
+    def _chose_lost(self, standing: Standing, decision: Decision) -> bool:
+        """Return whether staff chose a submission that has stopped being this student's."""
+        theirs = any(one.key == decision.value for one in standing.submissions)
+        return bool(decision.basis and not theirs)
+
     def _as_first_read(self, row: Row, item: str, decision: Decision) -> tuple[str, str]:
         key = decision.id
         if any(one.key == decision.student for one in row.standing.submissions):
             key += f" {row.standing.ref}"  # It applies to each of the group separately.
         if item and key not in self.first_read:
-            flags = map(_stamp, row.flags + unread_answers(row)) if item == FINE else ()
+            flags = map(stamp, row.flags + unread_answers(row)) if item == FINE else ()
             self.first_read[key] = item, " ".join([self.basis(row, item), *flags])
         return self.first_read.get(key, ("", ""))
 
@@ -132,7 +139,7 @@ class Settling:
             values = {}
             for decision in own:
                 try:
-                    values[self._value(row, item, decision)] = decision
+                    values[self.value(row, item, decision)] = decision
                 except ValueError as error:
                     faults.append((decision, str(error)))
             if item == COMMENT:
@@ -146,7 +153,8 @@ class Settling:
                 doubts.append(f"Staff disagree on {label(row, item)}: {' or '.join(sides)}.")
         return agreed
 
-    def _value(self, row: Row, item: str, decision: Decision) -> Any:
+    def value(self, row: Row, item: str, decision: Decision) -> Any:
+        """Return what a decision sets an item to, or raise ValueError with the cause and fix."""
         text = decision.value
         if not decision.reason and item != COMMENT:
             raise ValueError("the reason is empty; say in a few words why")

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029]+")
 # Where the list separator is a semicolon, Excel starts a new cell after each one.
 _FORMULA = re.compile(r'(^|[;\n])(?=[\s"]*[=+\-@＝＋－＠])')
-_GUARD = re.compile(r"""(^|[;\n])'(?=[\s"]*[=+\-@＝＋－＠])""")
+_GUARD = re.compile(r"""(^|[;\n])'(?=[\s"']*[=+\-@＝＋－＠])""")
 
 
 def as_csv(
