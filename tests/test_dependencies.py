@@ -30,7 +30,14 @@ def imports(path):
     [("src", RUNTIME), ("tests", RUNTIME + TEST), ("benchmarks", RUNTIME + TEST)],
 )
 def test_every_imported_package_is_declared(folder, requirements):
-    allowed = {"tastelab", "tests", "benchmarks", *sys.stdlib_module_names, *PROVIDED}
+    allowed = {
+        "tastelab",
+        "tastelab_student",
+        "tests",
+        "benchmarks",
+        *sys.stdlib_module_names,
+        *PROVIDED,
+    }
     for requirement in requirements:
         allowed.update(file.parts[0].partition(".")[0] for file in files(requirement.name))
     undeclared = {

@@ -64,7 +64,9 @@ class Draw:
 
     def predictions(self, size: int) -> np.ndarray:
         """Return predicted stars. If the rule is awkward, some lie outside 1 to 5."""
-        stars = 3 + 2 * self.normal(size) if self.awkward else self.rng.uniform(1, 5, size)
+        stars = self.rng.uniform(1, 5, size)
+        if self.awkward:
+            stars[self.rng.permutation(size)[:2]] += -6, 5
         return stars.round(3)
 
     def factors(self) -> np.ndarray:

@@ -11,28 +11,17 @@ from typing import Any
 
 import tomli
 
-from tastelab.activity.service import Settings
+from tastelab.activity.service import BOUNDS, Settings
 from tastelab.authoring.sources import NAME, Sources, read_text
 from tastelab.autograder.outline import Limits
 from tastelab.errors import UserError
 
 MAX_SECTIONS = 100
-MAX_CELLS = 500_000
 SECTION_NAME = r"[A-Za-z0-9][A-Za-z0-9_-]{0,31}"
 DEVICE_NAMES = r"(?i)con|prn|aux|nul|com\d|lpt\d"  # Windows allows no folder of these names.
 VISIBILITIES = ("visible", "after_due_date", "after_published", "hidden")
 
 # The least and the most that each number may be. Whole bounds mean a whole number.
-SERVICE = {
-    "n_users": (30, 5000),
-    "n_titles": (20, 600),
-    "n_genres": (2, 8),
-    "missing_fraction": (0.1, 0.98),
-    "noise": (0.0, 2.0),
-    "n_holdout": (20, 2000),
-    "n_newcomers": (5, 200),
-    "n_new_titles": (1, 20),
-}
 LIMITS = {"seconds": (1.0, 60.0), "memory_mb": (100, 16000), "upload_mb": (1, 500)}
 POINTS, PACE = (0.0, 1000.0), {"pace": (0.25, 4.0)}
 # What each text must look like, and an example.
@@ -116,7 +105,7 @@ def parse_course(table: dict[str, Any], home: Path) -> Course:
     if not isinstance(plans, dict) or not all(re.fullmatch(NAME, name) for name in plans):
         raise UserError("plans must be tables with names of letters and digits, like [plans.mine]")
     sections = _sections(
-        table.get("sections"), _numbers(table.get("service", {}), SERVICE, "service")
+        table.get("sections"), _numbers(table.get("service", {}), BOUNDS, "service")
     )
     shared = _choices(table, "")
     choices = {}
@@ -177,23 +166,16 @@ def _sections(tables: Any, shared: dict[str, Any]) -> dict[str, Settings]:
             raise UserError(f"sections.{name} differs from another only in case; rename one")
         where = f"sections.{name}"
         if isinstance(table, dict):
-            _check_keys(table, [*SERVICE, *CHOICES, "points"], f"{where}.")
-            table = {key: value for key, value in table.items() if key in SERVICE}
-        sections[name] = settings = Settings(**shared | _numbers(table, SERVICE, where))
-        if settings.n_users * settings.n_titles > MAX_CELLS:
-            raise UserError(f"{where}: n_users × n_titles is past {MAX_CELLS:,}; lower either")
-        if settings.n_titles < 3 * settings.n_genres:
-            raise UserError(f"{where}: n_genres leaves under 3 titles to a genre; raise n_titles")
-        if settings.n_holdout > settings.n_spare // 2:
-            raise UserError(
-                f"{where}: {settings.n_known} known ratings are too few to hold out "
-                f"{settings.n_holdout}; lower missing_fraction or n_holdout"
-            )
+            _check_keys(table, [*BOUNDS, *CHOICES, "points"], f"{where}.")
+            table = {key: value for key, value in table.items() if key in BOUNDS}
+        sections[name] = settings = Settings(**shared | _numbers(table, BOUNDS, where))
+        if problem := settings.problem():
+            raise UserError(f"{where}: {problem}")
     return sections
 
 
 def _check_keys(table: dict[str, Any], known: Collection[str], where: str) -> None:
-    homes = {"service": SERVICE, "limits": LIMITS}
+    homes = {"service": BOUNDS, "limits": LIMITS}
     for key in table:
         if key in known:
             continue
@@ -220,7 +202,7 @@ def _numbers(table: Any, bounds: dict[str, Any], where: str) -> dict[str, Any]:
         low, high = bounds[key]
         if type(value) not in (int, type(low)) or not low <= value <= high:
             kind = "a whole number" if isinstance(low, int) else "a number"
-            kind = "a fraction such as 0.7," if key == "missing_fraction" else kind
+            kind = "a fraction such as 0.7," if high < 1 else kind
             quotes = ", without quotes" if isinstance(value, str) else ""
             raise UserError(
                 f"{where}.{key} is {value!r}; use {kind} from {low:g} to {high:g}{quotes}".lstrip(

@@ -45,6 +45,12 @@ class Folder:
     imports: str = ""  # What solution.py imports that the notebook does not have.
     support: str = ""  # The rest of solution.py, apart from the answers.
 
+    @property
+    def skippable(self) -> list[str]:
+        """The names of its answers and prompts."""
+        prompts = re.findall(r"(?mi)^[ \t]*:::+ *prompt +(\S+)", read_text(self.files["lesson.md"]))
+        return [answer.name for answer in self.answers] + prompts
+
 
 class Library:
     def __init__(self, course: Path | None = None) -> None:
@@ -92,7 +98,13 @@ class Library:
 def closest(name: str, known: Collection[str]) -> str:
     """Return the fix for a name that is not known."""
     close = difflib.get_close_matches(name.lower(), known, n=1)
-    return f"did you mean {close[0]}?" if close else f"use one of {', '.join(known)}"
+    return (
+        f"did you mean {close[0]}?"
+        if close
+        else f"use one of {', '.join(known)}"
+        if known
+        else "take it out"
+    )
 
 
 @contextlib.contextmanager

@@ -73,31 +73,18 @@ class Plans:
         minutes, entries = self._entries(name, where, [])
         parts = [self._part(entry) for entry in entries if entry.get("task") != "omit"]
         parts.sort(key=lambda part: WHENS.index(part.when))
-        for index in reversed(range(len(parts))):
-            for answer in parts[index].answers:
-                for called in self.library.calls(answer):
-                    self._supply(name, parts, index, self.library.answers[called])
+        needed: set[str] = set()
+        for index, part in reversed(list(enumerate(parts))):
+            unneeded = {answer.name for answer in part.folder.answers} - needed
+            if part.task == "show" and len(unneeded) < len(part.folder.answers):
+                part = parts[index] = replace(part, task="give", skip=(*part.skip, *unneeded))
+            for called in (name for answer in part.answers for name in self.library.calls(answer)):
+                needed.add(called)
+                if problem := _misplaced(parts, index, self.library.answers[called]):
+                    raise UserError(f"plans.{name}: {part.folder.name} {problem}")
         numbers = (f"q{n}" for n in range(1, len(parts) + 1))
         parts = [replace(p, number=next(numbers)) if p.asked else p for p in parts]
         return Layout(name, minutes, tuple(parts))
-
-    def _supply(self, plan: str, parts: list[Part], index: int, called: Answer) -> None:
-        """See that an answer which this part calls comes before it, and give it if it is shown."""
-        name, needed = parts[index].folder.name, called.folder.name
-        at = next((n for n, part in enumerate(parts) if part.folder is called.folder), None)
-        if at is None or called.name in parts[at].skip:
-            fix = f'add {needed} before it, with task = "give" if nobody is to write it'
-            problem = f"needs {called.name}, which the plan leaves out; {fix}"
-        elif at > index:
-            same = parts[at].when == parts[index].when
-            fix = f"move {needed} up" if same else f'give both the same "when", with {needed} first'
-            problem = f"comes before {needed}, which it needs; {fix}"
-        else:
-            if parts[at].task == "show":
-                others = (a.name for a in called.folder.answers if a is not called)
-                parts[at] = replace(parts[at], task="give", skip=(*parts[at].skip, *others))
-            return
-        raise UserError(f"plans.{plan}: {name} {problem}")
 
     def _part(self, entry: Table) -> Part:
         when = entry.get("when", "class")
@@ -126,14 +113,14 @@ class Plans:
             raise UserError(f'{where} needs a list, as in questions = [{{ name = "NAME" }}]')
         named = set()
         for item in listed:
-            entry = self._entry(item, f"{where}.questions")
+            entry = self._entry(item, f"{where}.questions", name in self.own)
             if entry["name"] in named:
                 raise UserError(f"{where} lists {entry['name']} twice; keep one")
             named.add(entry["name"])
             _place(entry, entries, where)
         return minutes, entries
 
-    def _entry(self, item: Any, where: str) -> Table:
+    def _entry(self, item: Any, where: str, is_own: bool) -> Table:
         entry: Table = {"name": item} if isinstance(item, str) else item
         _check_keys(entry, ENTRY_KEYS, where)
         name, folders = entry.get("name"), self.library.folders
@@ -150,7 +137,27 @@ class Plans:
             raise UserError(f"{where}: points is {points!r}; use a number from 0 to 1000")
         if not isinstance(skip, list) or not all(isinstance(one, str) for one in skip):
             raise UserError(f'{where}: skip is {skip!r}; use a list of names, as in ["NAME"]')
+        # Our plans may skip a prompt that the course has taken out of its copy of the lesson.
+        if unknown := [one for one in skip if is_own and one not in folders[name].skippable]:
+            fix = closest(unknown[0], folders[name].skippable)
+            raise UserError(
+                f"{where}: there is no function or prompt {unknown[0]!r} to skip; {fix}"
+            )
         return entry
+
+
+def _misplaced(parts: list[Part], index: int, called: Answer) -> str:
+    """Say what is wrong, unless the answer that this part calls comes before it."""
+    needed = called.folder.name
+    at = next((n for n, part in enumerate(parts) if part.folder is called.folder), None)
+    if at is None or called.name in parts[at].skip:
+        fix = f'add {needed} before it, with task = "give" if nobody is to write it'
+        return f"needs {called.name}, which the plan leaves out; {fix}"
+    if at > index:
+        same = parts[at].when == parts[index].when
+        fix = f"move {needed} up" if same else f'give both the same "when", with {needed} first'
+        return f"comes before {needed}, which it needs; {fix}"
+    return ""
 
 
 def _place(entry: Table, entries: list[Table], where: str) -> None:

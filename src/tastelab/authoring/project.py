@@ -1,13 +1,12 @@
 """Joins course.toml to the questions and plans, and checks that they make sense together."""
 
-import re
 from functools import cached_property, lru_cache
 from itertools import product
 
 from tastelab.authoring.config import Course
 from tastelab.authoring.library import Library, closest
 from tastelab.authoring.plans import Layout, Plans, with_points
-from tastelab.authoring.sources import BUILT_IN, read_text
+from tastelab.authoring.sources import BUILT_IN
 from tastelab.authoring.suites import Recipe, make_recipe
 from tastelab.errors import UserError
 
@@ -22,7 +21,6 @@ class Project:
                 for section, own in course.choices.items()
             }
             self._check_points("points", course.points, list(chosen.values()))
-            self._check_skips()
             # Any plan may have been handed out before the course was built again with another.
             self.plans = {name: plans.layout(name) for name in course.plans}
             for name in plans.built_in:
@@ -70,23 +68,6 @@ class Project:
                     f"{where}.{key} is {meant[0]} in one section and {meant[1]} in another; "
                     "write the question's name in place of its number"
                 )
-
-    def _check_skips(self) -> None:
-        for plan, table in self.course.plans.items():
-            entries = table.get("questions") if isinstance(table, dict) else None
-            for entry in entries if isinstance(entries, list) else []:
-                skip = entry.get("skip") if isinstance(entry, dict) else None
-                if not isinstance(skip, list) or entry.get("name") not in self.library.folders:
-                    continue
-                folder = self.library.folders[entry["name"]]
-                lesson = read_text(folder.files["lesson.md"])
-                known = [answer.name for answer in folder.answers]
-                known += re.findall(r"(?mi)^[ \t]*:::+ *prompt +(\S+)", lesson)
-                if unknown := [str(name) for name in skip if name not in known]:
-                    raise UserError(
-                        f"plans.{plan}: {folder.name} has no function or prompt {unknown[0]!r} "
-                        f"to skip; {closest(unknown[0], known)}"
-                    )
 
     def _check_mix(self) -> None:
         """Notebooks are public, so none may give what another section is asked to write."""

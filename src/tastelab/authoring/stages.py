@@ -46,7 +46,7 @@ def draft_new(course: Course, stage: Path, name: str) -> Draft:
 
 
 def draft(project: Project, section: SectionData) -> Draft:
-    course, script = project.course, _script(project, section)
+    course, script = project.course, write_script(project, section)
     extras = {name: recipe.extras(section) for name, recipe in project.recipes.items()}
     set_up = notebooks.set_up_cell(script, project.recipes, extras, course.limits.seconds)
     handout = nbformat.writes(notebooks.notebook(script, set_up, False, course.colab_ai)) + "\n"
@@ -66,7 +66,7 @@ def grader_files(project: Project, drafts: list[Draft]) -> dict[str, str]:
             for d in drafts
         },
         plans={
-            name: used.get(name) or _script(project, first, layout).plan
+            name: used.get(name) or write_script(project, first, layout).plan
             for name, layout in project.plans.items()
         },
         mistakes={
@@ -116,7 +116,7 @@ def write_shared(project: Project, drafts: list[Draft], stage: Path) -> None:
 
 def finish(course: Course, stage: Path, draft: Draft) -> str:
     project, name = load_project(course), draft.section.name
-    script, scorer = _script(project, draft.section), _load_scorer(stage / "grader")
+    script, scorer = write_script(project, draft.section), _load_scorer(stage / "grader")
     handout = f"notebooks/recommenders-{name}.ipynb"
     proofs.prove_no_leak(project, handout, draft.handout.encode(), script.layout, draft.extras)
     for solved in (False, True):
@@ -132,7 +132,7 @@ def finish(course: Course, stage: Path, draft: Draft) -> str:
     return name
 
 
-def _script(project: Project, section: SectionData, layout: Layout | None = None) -> Script:
+def write_script(project: Project, section: SectionData, layout: Layout | None = None) -> Script:
     course, layout = project.course, layout or project.layouts[section.name]
     return Script(project.library, layout, section, course.name, course.choices[section.name])
 

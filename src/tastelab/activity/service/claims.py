@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from tastelab.activity.lab.trial import N_NEIGHBORS, NEIGHBOR_COUNTS
-from tastelab.activity.service.draw import Settings
+from tastelab.activity.service.settings import Settings
 
 MARGIN = 0.03  # In stars of RMSE.
 CHOSEN = NEIGHBOR_COUNTS.index(N_NEIGHBORS)

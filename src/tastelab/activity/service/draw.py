@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from . import names
+from .settings import FLOOR, Settings
 
 LEVEL = 3.3
 GENEROSITY_SD = 0.4
@@ -13,29 +14,6 @@ QUALITY_SD = 0.45
 LEAN = 1.3  # Stars between a user's favourite genre and the rest, on average.
 TASTE_SD = 0.22
 DIRECTION_SD = 0.1
-FLOOR = 2  # Ratings that every user and every title keeps in training.
-
-
-@dataclass(frozen=True)
-class Settings:
-    n_users: int = 200
-    n_titles: int = 60
-    n_genres: int = 4
-    missing_fraction: float = 0.7
-    noise: float = 0.35
-    n_holdout: int = 100
-    n_newcomers: int = 20
-    n_new_titles: int = 4
-
-    @property
-    def n_known(self) -> int:
-        cells = self.n_users * self.n_titles
-        return cells - round(self.missing_fraction * cells)
-
-    @property
-    def n_spare(self) -> int:
-        """Known ratings beyond those that keep every user and title in training."""
-        return self.n_known - FLOOR * max(self.n_users, self.n_titles)
 
 
 @dataclass(frozen=True)

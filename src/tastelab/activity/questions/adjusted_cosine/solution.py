@@ -12,7 +12,7 @@ def adjusted_cosine_similarity(
 
     ratings_matrix: one list per user, which may be all zeros.
     item_i, item_j: column numbers, which may be equal.
-    One call on all of `train` may take 300 ms.
+    One call on all of `train` must take under 300 ms.
     """
     # Keep the users who rated both titles.
     # BEGIN SOLUTION
@@ -24,6 +24,7 @@ def adjusted_cosine_similarity(
     # Find each one's mean over ALL the titles they rated.
     # BEGIN SOLUTION
     n_rated = (co_raters > 0).sum(axis=1, keepdims=True)
+    # Shape (n_co_raters, 1), like n_rated:
     user_means = co_raters.sum(axis=1, keepdims=True) / n_rated  # FILL
     # END SOLUTION
     # Centre their ratings on those means.

@@ -71,7 +71,7 @@ cold_start_curve = Cases(
     ],
     hidden=[
         Rule(
-            "n ratings are revealed, and the same later titles are scored for every n",
+            "n ratings are revealed, and the same later titles are tested for every n",
             lambda d: _curve(d, 1, [[0, 1, 3], [0, 2], [1, 4]]),
         ),
         Rule(

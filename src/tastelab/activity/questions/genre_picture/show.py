@@ -37,6 +37,7 @@ def show_factors(lab: Lab, factors: np.ndarray | None = None) -> Picture:
         for code, (name, colour, marker) in enumerate(styles):
             own = points[data.title_genres == code]
             axes.scatter(own[:, 0], own[:, other], color=colour, marker=marker, label=name)
+        axes.locator_params(nbins=5)
         plots.label(axes, title, "principal component 1", f"principal component {other + 1}")
     panels[1].legend(title="true genre", frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
     alt = (

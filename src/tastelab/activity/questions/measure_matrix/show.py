@@ -27,7 +27,7 @@ def show_matrix(lab: Lab) -> Picture:
     counts = np.sort(np.count_nonzero(train, axis=0))[::-1]
     tail.stairs(counts, fill=True, color=plots.COLOURS[0])
     plots.label(
-        tail, "A few titles get most ratings", "titles, most rated first", "number of ratings"
+        tail, "Some titles get many more ratings", "titles, most rated first", "number of ratings"
     )
     alt = (
         f"A grid of users by titles, of which {counts.sum() / train.size:.0%} is rated, beside "

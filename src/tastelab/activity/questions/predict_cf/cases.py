@@ -29,7 +29,7 @@ def _neighbours(d: Draw, *features: str) -> Inputs:
         5
     )
     others = d.rng.permutation(np.delete(np.arange(size), item))
-    ratings[user, others[:4]] = [1, 5, 3, 2]
+    ratings[user, others[:4]] = [1.5, 5, 3.5, 2.5] if d.half_stars else [1, 5, 3, 2]
     ratings[user, item] = 4 * ("self" in features)
     if "negative" in features:
         weights[others[2::2]] *= -1

@@ -11,7 +11,7 @@ def predict_cf(
     item: int,
     n_neighbors: int,
 ) -> float:
-    """Predict one user's rating of one title. It may pass 5 or 1.
+    """Predict one user's rating of one title. Do not clip it to 1-5.
 
     ratings, baseline: (n_users, n_titles).
     similarity: (n_titles, n_titles), symmetric.
@@ -24,7 +24,7 @@ def predict_cf(
     usable[item] = False
     candidates = np.flatnonzero(usable)  # Their title numbers.
     # END SOLUTION
-    # If there are none, return this title's baseline.
+    # If there are none, return the baseline of `item`.
     # BEGIN SOLUTION
     if len(candidates) == 0:
         return float(baseline[user, item])
@@ -32,12 +32,13 @@ def predict_cf(
     # Keep the n_neighbors most similar, or all if there are fewer.
     # BEGIN SOLUTION
     scores = similarity[item, candidates]
-    # Their positions in `scores`:
+    # The positions of the largest scores:
     best = np.argsort(-scores)[:n_neighbors]  # FILL
     neighbors, weights = candidates[best], scores[best]
     # END SOLUTION
-    # Add their weighted average surprise to this title's baseline.
+    # Add their weighted average surprise to the baseline of `item`.
     # BEGIN SOLUTION
+    # One per neighbour, each from that neighbour's own baseline:
     surprises = ratings[user, neighbors] - baseline[user, neighbors]  # FILL
     return baseline[user, item] + weights @ surprises / weights.sum()  # FILL
     # END SOLUTION

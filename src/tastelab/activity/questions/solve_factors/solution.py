@@ -12,7 +12,8 @@ def solve_factors(
     """Fit one vector to each row's known ratings.
 
     ratings: (n_rows, n_columns). fixed: (n_columns, n_factors).
-    Returns (n_rows, n_factors). An empty row gets zeros.
+    Returns (n_rows, n_factors).
+    An empty row comes out as zeros.
     """
     # Make a float array for the result.
     # BEGIN SOLUTION
