@@ -12,6 +12,8 @@ from collections import defaultdict
 from urllib.parse import urlencode
 from urllib.request import ProxyHandler, build_opener
 
+import psutil
+
 from benchmarks.measure import build
 from tastelab.autograder.outline import read_outline
 from tastelab.autograder.results import QuestionResult, Result
@@ -75,22 +77,26 @@ def reviewing(folder):
     command = [sys.executable, "-m", "tastelab", "review", "--out", out, "--no-browser"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
-            times = act(server.stdout.readline().split()[-1], people, plan)
+            times = act(
+                server.stdout.readline().split()[-1], psutil.Process(server.pid), people, plan
+            )
         finally:
             server.terminate()
-    yield f"{N_STUDENTS:,} students (goal: under 200 ms)", "Median", "Slowest"
-    for action, seconds in times.items():
-        yield action, f"{1000 * statistics.median(seconds):.0f} ms", f"{1000 * max(seconds):.0f} ms"
+    yield f"{N_STUDENTS:,} students (goal: under 200 ms)", "Median", "Slowest", "Mean CPU"
+    for action, pairs in times.items():
+        wall, cpu = zip(*pairs)
+        figures = statistics.median(wall), max(wall), statistics.fmean(cpu)
+        yield action, *(f"{1000 * seconds:.0f} ms" for seconds in figures)
 
 
-def act(address, people, plan):
+def act(address, server, people, plan):
     times, opener = defaultdict(list), build_opener(ProxyHandler({}))
 
     def ask(action, path, **form):
-        start = time.perf_counter()
+        cpu, start = sum(server.cpu_times()[:2]), time.perf_counter()
         with opener.open(address + path, urlencode(form).encode() or None) as response:
             text = response.read().decode()
-        times[action].append(time.perf_counter() - start)
+        times[action].append((time.perf_counter() - start, sum(server.cpu_times()[:2]) - cpu))
         return json.loads(text) if form else text
 
     prompt, points = next(iter(plan.prompts.values())).key, f"set:{plan.questions[0].folder}"

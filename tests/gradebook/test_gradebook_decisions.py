@@ -49,6 +49,12 @@ def test_a_partner_reads_neither_a_comment_nor_a_reason(room):
     assert (room.row("001")["status"], room.row("001")["total"]) == ("excused", "")
 
 
+def test_a_comment_is_not_on_the_page_of_a_partner_for_whom_other_work_counts(room):
+    room.grade({"b": work(9, "|001")}).decide("002,comment,See me.,")
+    [page] = [page for page in (room.out / "feedback").iterdir() if "See me" in room.page(page)]
+    assert "Alpha" not in room.page(page)
+
+
 def test_a_decision_is_raised_again_when_the_work_changes(room):
     room.decide("001,q1,9,Why", "001,prompt 1,0.5,Why")
     row = room.grade({"a": work(6, "|001", "|002", answers=ANSWER)}).row("001")

@@ -85,6 +85,7 @@ def _port(text: str) -> int:
 
 
 def _review(args: argparse.Namespace) -> int:
+    import gc
     import getpass
     import signal
     import threading
@@ -99,6 +100,7 @@ def _review(args: argparse.Namespace) -> int:
         print(f"Review at {address}\nKeep that address private. Press Ctrl-C to stop.", flush=True)
         if not args.no_browser:
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        gc.freeze()  # Searching the whole class for garbage would delay a key press.
         server.run()
     return 0
 

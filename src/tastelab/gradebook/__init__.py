@@ -57,7 +57,9 @@ def grade_class(job: GradingJob, outline: Outline, grade: Grade) -> Summary:
 
     with output.lock(output.prepare(out), "grading", seconds=5):
         output.remove_scratch(out)
-        known = None if job.fresh else records.load(out) or legacy.recover(out, outline)
+        known = None if job.fresh else records.load(out)
+        if not (known or job.fresh) and (known := legacy.recover(out, outline)):
+            records.save(known, out)  # Grading may overwrite the results that it came from.
         known = replace(known or Records(outline), outline=outline, policy=policy)
         if roster:
             known.roster = known.roster.updated_by(roster) if known.roster.people else roster

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -65,8 +66,12 @@ class Gradebook:
             else:
                 by_name[decision.student].append(decision)
         if structure != self._structure:
+            made = {self._facts(standing): made for standing, made in self._made.items()}
             self._structure, self._made = structure, {}
             self._restructure(structure)
+            for standing in self.register.standings if made else ():
+                if same := made.get(self._facts(standing)):
+                    self._made[standing] = same[0], replace(same[1], standing=standing)
         self.faults += self._structure_faults
 
         own: defaultdict[Standing, list[Decision]] = defaultdict(list)
@@ -91,6 +96,14 @@ class Gradebook:
             self._made[standing] = decisions, row
             self.faults += faults
         return row
+
+    def _facts(self, standing: Standing) -> tuple[object, ...]:
+        """Return all that a row is made from, apart from its decisions."""
+        facts: list[object] = [standing.person, standing.ref, standing.may_have, *standing.flags]
+        facts += [(c.submission, c.doubt, c.typed, c.uploaded) for c in standing.claims]
+        for one in standing.submissions:
+            facts += [one, *self._notices.get(one, ()), *(s.ref for s in self.register.groups[one])]
+        return tuple(facts)
 
     def _find(self, name: str, decisions: Sequence[Decision], faults: Faults) -> list[Standing]:
         try:

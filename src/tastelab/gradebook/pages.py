@@ -81,11 +81,12 @@ def feedback_pages(book: Gradebook) -> tuple[dict[str, bytes], dict[Row, str]]:
     for submission, standings in book.register.groups.items():
         named = [rows[standing] for standing in standings]
         counted = [row for row in named if row.counted == [submission]]
-        if counted and all(_as_shown(row) == _as_shown(counted[0]) for row in counted[1:]):
+        plain = book.settling.counting.row(Standing(named[0].person, [submission]))
+        book.settling.counting.add_up(plain)
+        shown = counted[0] if len(counted) == len(named) else plain
+        if counted and all(_as_shown(row) == _as_shown(shown) for row in counted):
             add(page_named(submission.key), counted[0], named, counted)
         else:
-            plain = book.settling.counting.row(Standing(named[0].person, [submission]))
-            book.settling.counting.add_up(plain)
             add(page_named(submission.key), plain, named, [])
     for row in book.rows:
         if row not in paths and (row.counted or row.decisions):
