@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from tastelab.autograder.judge import Judge
+from tastelab.autograder.outline import Limits
 from tastelab.autograder.scoring import Scorer
 from tests.support import make_course, save
 
@@ -52,3 +53,9 @@ def judge(course):
 def grade(judge, tmp_path):
     """Grades an upload, given as contents by file name."""
     return lambda files: judge.grade([save(files, tmp_path / "upload")])
+
+
+@pytest.fixture
+def hurry(judge, monkeypatch):
+    """Gives `judge` a short time limit, for a test whose code never ends."""
+    monkeypatch.setattr(judge.outline, "limits", Limits(seconds=0.5))

@@ -38,7 +38,7 @@ class Batch:
     confined: bool = True
 
     def grade(self, uploads: Uploads, jobs: int) -> Iterator[tuple[str, Result]]:
-        """Results in any order. Those already in the store are not worked out again."""
+        """Yield each upload's key and result, in any order. A stored result is used again."""
         limit = read_outline(self.grader).limits.upload_mb * 2**20
         code = [Path(__file__).parents[1] / name for name in ("checks", "autograder")]
         version = _digest([self.grader, *code], ignore=(".pyc", ".zip"))
@@ -75,6 +75,8 @@ class Batch:
     def _grade_one(self, key: str, paths: Sequence[Path], fingerprint: str) -> Result:
         try:
             result = _judge(self).grade(paths)
+            # A file name may hold bytes that are no text.
+            stored = msgspec.json.encode(Stored(ascii(key)[1:-1], fingerprint, result))
         except UserError:
             raise
         except Exception:
@@ -82,10 +84,8 @@ class Batch:
             reason = f"The grader itself failed.\n{traceback.format_exc(limit=-2)}"
             return Result("error", reason=reason)
         self.store.mkdir(parents=True, exist_ok=True)
-        # A file name may hold bytes that are no text.
-        stored = Stored(ascii(key)[1:-1], fingerprint, result)
         draft = self._path(key).with_suffix(".draft")
-        draft.write_bytes(msgspec.json.format(msgspec.json.encode(stored)))
+        draft.write_bytes(msgspec.json.format(stored))
         draft.replace(self._path(key))
         return result
 

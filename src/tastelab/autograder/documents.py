@@ -5,6 +5,7 @@ import codecs
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 import msgspec
 
@@ -12,7 +13,7 @@ from tastelab.autograder.uploads import Unreadable, Upload
 
 MAX_CELL, MAX_CODE = 200_000, 1_000_000  # In characters, not counting the packed data.
 MAX_SCRIPT_BYTES = 8_000_000
-MAX_ATTEMPTS = 20
+MAX_ATTEMPTS, MAX_CELLS = 20, 2000
 _PACKED = re.compile(r'(?<=_set_up\(")[A-Za-z0-9+/=]+')
 _SECTION = re.compile(r"^SECTION, EDITION = |^\*\*.* · Section \S+ · ", re.MULTILINE)
 # Comments and strings, so that quotes within either are not taken for the start of prose.
@@ -62,13 +63,16 @@ def find_documents(upload: Upload, answers: list[str]) -> list[Document]:
     problems = []
     for name, content in upload.contents():
         try:
-            cells = tuple(_cells(name, content.removeprefix(codecs.BOM_UTF8)))
+            every = _cells(name, content.removeprefix(codecs.BOM_UTF8))
+            cells = tuple(islice(every, MAX_CELLS + 1))
             text = "\n".join(cell.text for cell in cells)
             # Another course may well use one of our names, but not three.
             if not _SECTION.search(text) and len(set(defines.findall(text))) < 3:
                 raise Unreadable("is not this activity's notebook")
             if sum(len(c.text) for c in cells if c.is_code and len(c.text) <= MAX_CELL) > MAX_CODE:
                 raise Unreadable(f"holds more than {MAX_CODE:,} characters of code")
+            if len(cells) > MAX_CELLS:
+                raise Unreadable(f"holds more than {MAX_CELLS:,} cells")
         except Unreadable as problem:
             problems.append(f"{name} {problem}.")
             continue

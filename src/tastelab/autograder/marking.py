@@ -59,7 +59,7 @@ class Marking:
             name
             for name, verdicts in self.verdicts.items()
             if any(verdict.state != "right" for verdict in verdicts)
-            if self.program.is_mentioned(name) or verdicts[0].state != "not started"
+            if name in self.program.begun or verdicts[0].state != "not started"
         ]
 
     def _try(self, reading: Reading, names: list[str], diagnosing: bool = False) -> RemoteAnswers:

@@ -46,11 +46,8 @@ def find_origin(document: Document, outline: Outline) -> Origin:
     plan_name = line[1] if (line := _PLAN.search(text)) else FIRST_PLAN
     origin = Origin(name if known else "", outline.plan_of(name, plan_name))
     present = outline.plan_of(name)
-    unset = [
-        question.name
-        for question in present.questions
-        if question.points and not set(question.answers) <= set(origin.plan.answers)
-    ]
+    earning = {name for q in origin.plan.questions if q.points for name in q.answers}
+    unset = [q.name for q in present.questions if q.points and not earning.issuperset(q.answers)]
     if origin.plan.name != plan_name:
         origin.flags.append(
             f"The notebook follows the plan “{plan_name}”, which this course does not have. "

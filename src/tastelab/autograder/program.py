@@ -17,6 +17,7 @@ _TOOLS = {"lab", "grader"}
 _SET_UP = {"SECTION", "EDITION", "PLAN", "_set_up", *_TOOLS}
 _SHOWS = re.compile(r"(?:lab|grader)\.\w+\([^();]*\)[ \t]*(?:#.*)?")
 _FUNCTION, _DEFINITION = re.compile(r"\b(def|lambda)\b"), re.compile(r"\s*(@|def |class )")
+MAX_WORK = 2000  # In statements. Past this too, cells are left whole.
 CLOSE_NAME = 0.75  # How alike a name and its misspelling are, from 0 to 1.
 
 
@@ -46,9 +47,11 @@ class Program:
     def progress_on(self, name: str) -> float:
         return max(map(self.progress, self.definitions(name)), default=0)
 
-    def is_mentioned(self, name: str) -> bool:
-        """Whether the name is anywhere in the student's code, other than in a stub."""
-        return any(name in s.text and self.progress(s) for s in self.work)
+    @cached_property
+    def begun(self) -> set[str]:
+        """The answers that are named anywhere in the student's code, other than in a stub."""
+        text = "\n".join(s.text for s in self.work if self.progress(s))
+        return {name for name in self.answers if name in text}
 
     def needed_for(self, names: Iterable[str], among: Iterable[Statement] = ()) -> set[Statement]:
         """Return the statements that set these names or touch them as data, and what those need.
@@ -107,12 +110,12 @@ def read_program(
         if len(cell.text) > MAX_CELL:
             program.too_long.append(number)
             continue
-        in_time = time.process_time() < until
-        statements = split(number, cell.text) if in_time else [unread(number, 1, cell.text)]
+        has_room = time.process_time() < until and len(program.work) + len(in_text) < MAX_WORK
         if cell.is_code:
-            _sort(program, number, cell.text, statements)
-        else:
-            in_text += [s for s in statements if s.kind != "unread" and s.writes]
+            found = split(number, cell.text) if has_room else [unread(number, 1, cell.text)]
+            _sort(program, number, cell.text, found)
+        elif has_room:
+            in_text += [s for s in split(number, cell.text) if s.code and s.writes]
     for name in answers:
         _rescue(program, name, in_text)
     return program
@@ -124,7 +127,7 @@ def _sort(program: Program, number: int, text: str, statements: list[Statement])
         statements = [s for s in statements if s.code or s.writes & program.answers.keys()]
     for s in statements:
         if is_set_up(text) and (
-            s.writes & _SET_UP or s.reads == {"lab"} or s.digest in program.own
+            s.writes & _SET_UP or "lab.variables()" in s.text or s.digest in program.own
         ):
             program.set_up.append(s)
         elif s.kind != "other" or s.writes & program.answers.keys():

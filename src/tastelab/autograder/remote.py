@@ -44,7 +44,8 @@ class RemoteAnswers(Answers):
                     list[Survey], "survey", names, seconds=self.seconds
                 )
                 self._loaded = dict(zip(names, surveys))
-        except Lost:
+        except Lost as lost:
+            self.failures[name].append((False, Outcome(error=str(lost))))
             return Survey("broken", f"{name} could not be checked: the notebook kept stopping.")
         survey = self._loaded.get(name, Survey("missing"))
         if survey.state == "written":

@@ -59,7 +59,7 @@ def find_answers(
 
     answers = {}
     for typed, number in _match(wordings, parts, prompts).items():
-        places = [at for at, part in enumerate(parts) if part.number == typed]
+        places = [at for at, part in enumerate(parts) if part.number == typed][:MAX_PROMPTS]
         found = [_answer(parts[at]) for at in places if parts[at].kind != "prompt"]
         for at in places:
             part, below = parts[at], parts[at + 1] if at + 1 < len(parts) else None

@@ -7,6 +7,7 @@ import io
 import linecache
 import os
 import pdb
+import pickle
 import sys
 import time
 import traceback
@@ -75,7 +76,7 @@ def survey(env: dict[str, Any], name: str) -> Survey:
     answer = env[name]
     if isinstance(answer, dict):
         return Survey("stub" if all(value is ... for value in answer.values()) else "written")
-    function = inspect.unwrap(answer)
+    function = _unwrapped(answer)
     if not isinstance(function, FunctionType):
         return Survey("written")
     if all(
@@ -96,6 +97,13 @@ def survey(env: dict[str, Any], name: str) -> Survey:
     return Survey("written", reads=sorted(reads), blanks=_blanks(function.__code__))
 
 
+def _unwrapped(answer: Any) -> Any:
+    try:
+        return inspect.unwrap(answer)
+    except Exception:  # An object of the student's own may do anything when it is looked into.
+        return answer
+
+
 def _blanks(code: CodeType) -> list[int]:
     """Return the line of each ... that is used as a value. One used as an index is no blank."""
     steps, lines = list(dis.get_instructions(code)), list(code.co_lines())
@@ -111,7 +119,7 @@ def call(
 ) -> Outcome:
     """Call `name` on copies of `args`, with some of its globals replaced for the duration."""
     answer, given = env[name], [fresh(arg) for arg in args]
-    home = getattr(inspect.unwrap(answer), "__globals__", env)
+    home = function.__globals__ if isinstance(function := _unwrapped(answer), FunctionType) else env
     outcome, printed, start = Outcome(), Sink(), time.thread_time()
     try:
         with _replaced(home, overrides), quiet(printed), time_limit(seconds, home):
@@ -167,20 +175,23 @@ def _look_up(table: Any, keys: list[list[str]]) -> list[float]:
 
 def fresh(arg: Any) -> Any:
     """Return a copy of an example's argument, for an answer to do with as it likes."""
-    if isinstance(arg, str):  # A function that the test hands over, as source text.
+    if isinstance(arg, str) and arg.startswith(
+        "lambda"
+    ):  # A function that the test hands over, as source text.
         return eval(arg, {"np": np})
-    if isinstance(arg, list):
-        return [row[:] if isinstance(row, list) else row for row in arg]
-    return arg.copy() if isinstance(arg, np.ndarray) else arg
+    if isinstance(arg, np.ndarray):
+        return arg.copy()
+    # This is a deep copy, and far quicker than copy.deepcopy for a matrix made of lists.
+    return pickle.loads(pickle.dumps(arg)) if isinstance(arg, list | dict) else arg
 
 
 def _altered(before: Any, after: Any) -> bool:
     if isinstance(before, np.ndarray):
-        return not np.array_equal(before, after)
+        return before.shape != after.shape or before.tobytes() != after.tobytes()
     try:
-        return isinstance(before, list) and before != after
-    except ValueError:  # Rows were swapped for arrays, which do not compare.
-        return True
+        return isinstance(before, list | dict) and before != after
+    except ValueError:  # It holds arrays, which cannot be compared in that way.
+        return repr(before) != repr(after)
 
 
 @contextlib.contextmanager

@@ -1,5 +1,6 @@
 """Judges an answer that is not a function but a dict of figures read off the section's results."""
 
+import contextlib
 from dataclasses import replace
 from functools import reduce
 from itertools import combinations
@@ -32,8 +33,9 @@ def judge_figures(
     tables = {section: np.array(own.examples[0].expected) for section, own in cases.items()}
     closest = min(tables, key=lambda section: np.nansum(np.abs(tables[section] - got)))
     expected = tables.get(str(answers.section), tables[closest])
-    if answers.stored:
-        expected = np.array(read_figures(function.figures, answers.stored))
+    # The notebook's own results may be of any form, and then this build's figures stand.
+    with contextlib.suppress(LookupError, TypeError, ValueError, OverflowError):
+        expected = np.array(read_figures(function.figures, answers.stored or {}))
     # One number written for every key is a guess, even where it lands.
     right = (np.abs(got - expected) <= TOLERANCE) & (len(set(got.tolist())) > 1 or len(keys) == 1)
     wrong = [n for n in case.only or range(len(keys)) if not right[n]]

@@ -12,10 +12,10 @@ ABSOLUTE, RELATIVE = 1e-4, 1e-5
 
 
 def encode(value: Any) -> Any:
-    """JSON for nested arrays, lists, dicts and numbers."""
+    """Return nested arrays, lists, dicts and numbers in a form that JSON can hold."""
     if isinstance(value, dict):
         return {key: encode(item) for key, item in value.items()}
-    if isinstance(value, np.ndarray | list) and len(value) > 20 and _is_ratings(np.asarray(value)):
+    if isinstance(value, np.ndarray | list) and _is_ratings(value):
         rows = ["".join(map(str, row)) for row in np.asarray(value).tolist()]
         return {"digits": rows, "list": isinstance(value, list)}
     if isinstance(value, np.ndarray):
@@ -39,8 +39,13 @@ def decode(value: Any) -> Any:
     return {key: decode(item) for key, item in value.items()}
 
 
-def _is_ratings(array: np.ndarray) -> bool:
-    return array.ndim == 2 and array.dtype.kind == "i" and 0 <= array.min() <= array.max() <= 9
+def _is_ratings(value: Any) -> bool:
+    """Whether this is a large matrix of single digits, which is stored as rows of text."""
+    block = as_array(value)
+    if block is None or block.ndim != 2 or len(block) <= 20 or not block.size:
+        return False
+    array = np.asarray(value)
+    return array.dtype.kind == "i" and 0 <= array.min() <= array.max() <= 9
 
 
 def _rounded(array: np.ndarray) -> Any:
@@ -51,7 +56,9 @@ def _rounded(array: np.ndarray) -> Any:
 
 
 def plain(value: Any) -> Any:
-    """A float or nested lists of floats. Raises TypeError or ValueError for anything else."""
+    """Return a float or nested lists of floats. Raises TypeError or ValueError for anything else."""
+    if isinstance(value, float):
+        return float(value)
     if isinstance(value, list | tuple) and len(value) <= MAX_NUMBERS:
         return [plain(item) for item in value]
     if isinstance(value, np.ma.MaskedArray):
@@ -63,7 +70,7 @@ def plain(value: Any) -> Any:
 
 
 def as_array(value: Any) -> np.ndarray | None:
-    """None unless `value` is a rectangular block of numbers."""
+    """Return `value` as floats, or None if it is not a rectangular block of numbers."""
     try:
         return None if value is None else np.asarray(value, dtype=float)
     except (TypeError, ValueError):
@@ -71,7 +78,12 @@ def as_array(value: Any) -> np.ndarray | None:
 
 
 def same(got: Any, expected: Any) -> bool:
-    ours, theirs = np.asarray(expected, dtype=float), as_array(got)
+    """Whether the numbers agree within the tolerance, and are nested in the same way."""
+    if isinstance(got, float) and isinstance(expected, float | int):
+        return abs(got - expected) <= ABSOLUTE + RELATIVE * abs(expected)
+    ours, theirs = as_array(expected), as_array(got)
+    if ours is None:  # Its lists are of unequal length.
+        return isinstance(got, list) and len(got) == len(expected) and all(map(same, got, expected))
     if theirs is None or theirs.shape != ours.shape:
         return False
     return bool((np.abs(theirs - ours) <= ABSOLUTE + RELATIVE * np.abs(ours)).all())
