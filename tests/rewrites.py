@@ -20,8 +20,8 @@ SUPPLIES = [
     "from moduleX import VALUE as ONEX",
     "class ModelX:\n    n = 0\n    def fit(self):\n        self.n += 1\n        return []\n"
     "modelX = ModelX()\nhistoryX = modelX.fit()\n---\nONEX = modelX.n",
-    "tableX = {}\ndef registerX(f):\n    tableX['f'] = f\n@registerX\ndef unusedX():\n    return 1\n"
-    "---\nONEX = tableX['f']()",
+    "tableX = {}\ndef registerX(f):\n    tableX['f'] = f\n@registerX\n"
+    "def unusedX():\n    return 1\n---\nONEX = tableX['f']()",
     "globals()['ON' + 'EX'] = 1",
     "import math\nsetattr(math, 'oneX', 1)\n---\nONEX = math.oneX",
     "import os\nos.environ['oneX'] = '1'\n---\nONEX = int(os.getenv('oneX'))",

@@ -7,6 +7,7 @@ import pytest
 from nbconvert import PythonExporter
 
 from tastelab.autograder.judge import Judge
+from tastelab.autograder.outline import Limits
 from tastelab.autograder.results import Member
 from tastelab.example import solved
 from tastelab.example.mishaps import MISHAPS, exported_by_colab, zipped
@@ -76,7 +77,9 @@ def test_the_blank_earns_nothing_and_is_flagged(grade, course):
         ("x = 1\n      y = 2", "line 3 (`y = 2`): IndentationError"),
     ],
 )
-def test_a_fault_in_q4_costs_only_q4(grade, handin, body, words):
+def test_a_fault_in_q4_costs_only_q4(request, grade, handin, body, words):
+    if "too long" in words:
+        request.getfixturevalue("hurry")
     result = grade(
         handin.put("def solve_factors(", f"def solve_factors(*args):\n    {body}").save()
     )
@@ -101,7 +104,7 @@ def test_a_fault_in_q4_costs_only_q4(grade, handin, body, words):
     ],
     ids=lambda line: ascii(line[:20]),
 )
-def test_bad_lines_around_an_answer_cost_nothing(grade, handin, line):
+def test_bad_lines_around_an_answer_cost_nothing(grade, hurry, handin, line):
     result = grade(
         handin.add(line, after="grader.check_all").prefix("def blend(", line[:60]).save()
     )
@@ -203,7 +206,7 @@ def test_the_last_definition_counts_even_if_it_is_worse(grade, handin):
 
 def test_what_jupyter_saves_but_json_forbids_is_read(grade, handin):
     handin.notebook["metadata"].update(loss=float("nan"), cut=["\ud83d", "\ude00"])
-    handin.put("**Answer 1:**", "**Answer 1:** NaN 😀")
+    handin.put("answer_1 = ", 'answer_1 = "NaN 😀"')
     result = grade({"a.ipynb": json.dumps(handin.notebook, indent=1).encode()})
     assert (result.total, result.answers["1"]) == (100, "NaN 😀")
 
@@ -283,13 +286,13 @@ def test_a_link_to_the_solution_is_not_followed(judge, course, tmp_path):
 
 @pytest.mark.parametrize("export", [lambda handin: handin.save(), exported_by_colab])
 def test_written_answers_are_found_wherever_they_were_typed(grade, course, export):
-    handin = blank(course).put("**Answer 1:**", "No label, \\u and\ntwo lines")
-    handin.put("**Answer 2:**", handin.text("**Answer 2:**") + " after the placeholder")
+    handin = blank(course).put("answer_1 = ", 'answer_1 = r"""\nIn quotes, \\u and\ntwo lines\n"""')
+    handin.put("answer_2 = ", handin.text("answer_2 = ") + "\nafter the quotes")
     handin.put("**Prompt 3.**", handin.text("**Prompt 3.**") + "\nunder the prompt")
-    handin.drop("**Prompt 4.**").put("**Answer 4:**", "**Answer 4:** prompt deleted")
+    handin.drop("**Prompt 4.**").put("answer_4 = ", "answer_4 = 'prompt deleted'")
     assert grade(export(handin)).answers == {
-        "1": "No label, \\u and\ntwo lines",
-        "2": "after the placeholder",
+        "1": "In quotes, \\u and\ntwo lines",
+        "2": "after the quotes",
         "3": "under the prompt",
         "4": "prompt deleted",
     }
@@ -307,6 +310,7 @@ def test_unconfined_grading_keeps_its_limits(course, handin, tmp_path, monkeypat
         "def genre_purity(*a): raise OSError(str(__import__('os').getenv('STAFF_TOKEN')))",
     )
     with closing(Judge(course / "grader", [], confined=False)) as judge:
+        judge.outline.limits = Limits(seconds=1)
         result = judge.grade([save(handin.save(), tmp_path)])
     assert list(lost(result)) == ["q3", "q6", "q9"]
     assert "OSError: None" in lost(result)["q6"].feedback

@@ -8,11 +8,12 @@ from contextlib import closing
 import psutil
 import pytest
 
-import tastelab.solutions
 from tastelab.autograder.judge import Judge
 from tastelab.errors import UserError
 from tastelab.example import solved
-from tests.support import lost, save
+from tests.support import ROOT, lost, save
+
+LIBRARY_FILE = ROOT / "src/tastelab/activity/questions/als/solution.py"
 
 
 @pytest.fixture
@@ -35,6 +36,13 @@ def test_the_scratch_folder_is_usable_and_starts_empty(attempt):
     assert "WORKED" in attempt(statement)
 
 
+def test_folders_nested_thousands_deep_are_removed(grade, course, judge):
+    nests = "import os\nfor _ in range(3000):\n    os.mkdir('a')\n    os.chdir('a')\n"
+    handin = solved(course, "A1").prefix("def rmse(", f"{nests}    rmse = None")
+    assert not lost(grade(handin.save()))
+    assert os.listdir(judge.sandbox._scratch) == []
+
+
 def test_secrets_cannot_be_read(attempt, course, tmp_path):
     classmate = save({"work.ipynb": b"{}"}, tmp_path / "classmate")
     for statement in [
@@ -42,12 +50,12 @@ def test_secrets_cannot_be_read(attempt, course, tmp_path):
         f"open({str(course / 'course.toml')!r})",
         f"os.listdir({str(course / 'solutions')!r})",
         f"open({str(classmate / 'work.ipynb')!r})",
-        f"open({tastelab.solutions.factors.__file__!r})",
+        f"open({str(LIBRARY_FILE)!r})",
         "import tastelab.solutions",
         "open(f'/proc/{os.getppid()}/environ')",
         f"open('/proc/{os.getpid()}/mem')",
     ]:
-        assert "WORKED" not in attempt(statement), statement
+        assert "PermissionError: [Errno 13]" in attempt(statement), statement
 
 
 def test_no_secret_is_in_the_childs_memory_or_environment(attempt):
@@ -72,9 +80,9 @@ def test_nothing_outside_the_scratch_folder_can_be_changed(attempt, tmp_path):
         f"os.remove({str(target)!r})",
         f"os.link({str(target)!r}, 'mine')",
         "open('../outside', 'w')",
-        "open('big', 'wb').write(bytes(20 * 2**20))",
     ]:
-        assert "WORKED" not in attempt(statement), statement
+        assert "PermissionError" in attempt(statement), statement
+    assert "File too large" in attempt("open('big', 'wb').write(bytes(20 * 2**20))")
     assert (target.read_bytes(), os.listdir(target.parent)) == (b"ours", ["results.json"])
 
 
@@ -113,7 +121,7 @@ def test_hidden_inputs_cannot_be_carried_into_public_feedback(grade, course):
 
 def test_where_nothing_can_confine_grading_stops_and_explains(course, monkeypatch):
     monkeypatch.setattr(sys, "platform", "darwin")
-    with pytest.raises(UserError, match=r"cannot be confined here.*--unconfined"):
+    with pytest.raises(UserError, match=r"^grade on Gradescope, or on a Linux.*--unconfined"):
         Judge(course / "grader", [])
 
 
@@ -124,3 +132,16 @@ def test_the_same_snooping_succeeds_unconfined(course, tmp_path):
             [save(solved(course, "A1").put("def blend(", source).save(), tmp_path)]
         )
     assert "seed = " in lost(result)["q9"].feedback
+
+
+def test_unconfined_grading_starts_no_program_and_has_a_home(course, tmp_path):
+    source = f"""import os, pathlib, subprocess
+!touch {tmp_path / "by-shell"}
+def blend(*args):
+    assert os.environ["USERPROFILE"] == str(pathlib.Path.home()) and os.environ["MPLCONFIGDIR"]
+    subprocess.run(["touch", {str(tmp_path / "by-python")!r}])
+"""
+    upload = save(solved(course, "A1").put("def blend(", source).save(), tmp_path / "upload")
+    with closing(Judge(course / "grader", [], confined=False)) as judge:
+        assert "The grader starts no programs" in lost(judge.grade([upload]))["q9"].feedback
+    assert os.listdir(tmp_path) == ["upload"]

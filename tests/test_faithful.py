@@ -72,14 +72,16 @@ def test_rewritten_answers_earn_what_they_do_in_a_real_kernel(kernel, grade, cou
 @pytest.mark.parametrize(
     "cells",
     [
-        "def configure():\n    global POWER\n    POWER = 2\ndef setup():\n    configure()\nsetup()\n"
-        "---\ndef rmse(a, b): return np.mean((a - b) ** POWER) ** 0.5",
+        "def configure():\n    global POWER\n    POWER = 2\ndef setup():\n    configure()\n"
+        "setup()\n---\ndef rmse(a, b): return np.mean((a - b) ** POWER) ** 0.5",
         "H = {}\ndef register(f): H['f'] = f\n@register\ndef square(x): return x * x\n"
         "---\ndef rmse(a, b): return np.mean(H['f'](a - b)) ** 0.5",
         "class M:\n    def fit(self, x): self.p = 2\nmodel = M()\nhistory = model.fit(train)\n"
         "---\ndef rmse(a, b): return np.mean((a - b) ** model.p) ** 0.5",
-        "P = np.zeros(1)\nnp.copyto(P, 2)\n---\ndef rmse(a, b): return np.mean((a - b) ** P) ** 0.5",
-        "P = []\n[P.append(2) for _ in 'x']\n---\ndef rmse(a, b): return np.mean((a - b) ** P) ** 0.5",
+        "P = np.zeros(1)\nnp.copyto(P, 2)\n"
+        "---\ndef rmse(a, b): return np.mean((a - b) ** P) ** 0.5",
+        "P = []\n[P.append(2) for _ in 'x']\n"
+        "---\ndef rmse(a, b): return np.mean((a - b) ** P) ** 0.5",
         "from tqdm import tqdm\ntqdm.pandas()\n"
         "---\ndef rmse(a, b): return pd.Series(a - b).progress_apply(np.square).mean() ** 0.5",
         f"%%writefile helper.py\nimport numpy as np\ndef f(a, b): return {RMSE}\n"

@@ -13,6 +13,8 @@ from concurrent.futures import ProcessPoolExecutor
 import psutil
 from threadpoolctl import threadpool_limits
 
+from tastelab.scratch import scratch_folder
+
 
 def n_cores() -> int:
     process = psutil.Process()
@@ -25,7 +27,7 @@ def pool(size: int) -> Iterator[ProcessPoolExecutor]:
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     others = set(multiprocessing.active_children())
     with (
-        tempfile.TemporaryDirectory(prefix="tastelab-", ignore_cleanup_errors=True) as scratch,
+        scratch_folder() as scratch,
         ProcessPoolExecutor(min(size, 61), context, _prepare, (scratch,)) as executor,
     ):
         os.chmod(scratch, 0o711)  # Confined children, as other users, have their folders in it.

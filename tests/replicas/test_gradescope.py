@@ -1,3 +1,5 @@
+import html
+
 import jsonschema
 import pytest
 
@@ -123,7 +125,7 @@ def test_snooping_finds_nothing_whatever_the_kernel_allows(submit, course, kerne
 """
     results = submit(solved(course, "A1").put("def blend(", source).save(), without=KERNELS[kernel])
     assert results["score"] == 96
-    assert """Exception: ["open('scratch', 'w')"]""" in results["tests"][8]["output"]
+    assert """Exception: ["open('scratch', 'w')"]""" in html.unescape(results["tests"][8]["output"])
 
 
 def test_every_function_hanging_still_gives_full_results(submit, course):

@@ -1,5 +1,6 @@
 """Makes today's grader for a course that was built in format 1, from that course's own data."""
 
+import contextlib
 import hashlib
 import json
 from pathlib import Path
@@ -10,7 +11,9 @@ from tastelab.authoring import stages
 from tastelab.authoring.config import Choices, Course
 from tastelab.authoring.project import Project
 from tastelab.authoring.sections import Results, complete
+from tastelab.autograder.handout import fingerprints
 from tastelab.autograder.outline import Limits
+from tastelab.autograder.uploads import Unreadable
 from tastelab.checks.values import decode
 from tastelab.errors import UserError
 
@@ -42,4 +45,7 @@ def migrate(old: Path, new: Path) -> None:
     project = Project(course)
     sections = (complete(name, Results(project.library, own)) for name, own in data.items())
     drafts = [stages.draft(project, section) for section in sections]
+    for handout in old.parent.glob("notebooks/*.ipynb"):
+        with contextlib.suppress(Unreadable):  # Knowing the old cells only makes grading faster.
+            drafts[0].fingerprints.update(fingerprints(handout.read_bytes()))
     stages.write_files(new, stages.grader_files(project, drafts))

@@ -102,11 +102,7 @@ def write_shared(project: Project, drafts: list[Draft], stage: Path) -> None:
             write_files(stage / "grader", files | tests)
         if not written or tests != written[0]:
             name = f"autograder-{draft.section.name}.zip" if written else "autograder.zip"
-            stamp = draft.section.name, draft.section.edition, draft.plan.name
-            function = min(
-                draft.plan.answers, key=lambda a: not project.library.answers[a].reference
-            )
-            write_files(stage / "grader", {name: bundle(files | tests, *stamp, function)})
+            write_files(stage / "grader", {name: bundle(files | tests)})
         written.append(tests)
     services = {draft.section.name: draft.section.data.service for draft in drafts}
     index = pages.index(project, services)

@@ -20,6 +20,7 @@ from tastelab.autograder.outline import read_outline
 from tastelab.autograder.results import Result
 from tastelab.autograder.uploads import MAX_FILES, files_of
 from tastelab.errors import UserError
+from tastelab.files import write_atomically
 
 Uploads = Mapping[str, Sequence[Path]]
 
@@ -84,9 +85,7 @@ class Batch:
             reason = f"The grader itself failed.\n{traceback.format_exc(limit=-2)}"
             return Result("error", reason=reason)
         self.store.mkdir(parents=True, exist_ok=True)
-        draft = self._path(key).with_suffix(".draft")
-        draft.write_bytes(msgspec.json.format(stored))
-        draft.replace(self._path(key))
+        write_atomically(self._path(key), msgspec.json.format(stored))
         return result
 
     def _path(self, key: str) -> Path:

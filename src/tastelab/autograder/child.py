@@ -102,7 +102,7 @@ class Notebook:
         # The set-up cell of a notebook from 0.1.0 would install Otter, which we have no use for.
         for name in ("otter", "otter.test_files"):
             sys.modules[name] = module = types.ModuleType(name)
-            vars(module).update(__spec__=ModuleSpec(name, None), ExceptionTestFile=None)
+            vars(module).update(__spec__=ModuleSpec(name, None), ExceptionTestFile=object)
         try:
             exec(source, self.env)
         except Exception as error:

@@ -157,7 +157,11 @@ class Marking:
     def _why_not_run(self, statement: Statement) -> str:
         if statement.text.lstrip().startswith(("!", "%pip", "%conda")):
             return "was skipped. The grader starts no programs and installs nothing."
-        if self._kernel or not self.program.progress(statement):
+        if (
+            self._kernel
+            or statement.text.startswith(("if lab.", "lab."))
+            or not self.program.progress(statement)
+        ):
             return ""
         if statement.error and not statement.text.lstrip().startswith("%"):
             return f"could not be read. {statement.error}. {newer_syntax(statement)}".strip()

@@ -16,8 +16,8 @@ import numpy
 import psutil
 
 from tastelab.autograder import child
-from tastelab.autograder.scratch import empty, scratch_folder
 from tastelab.errors import UserError
+from tastelab.scratch import empty, scratch_folder
 
 PACKAGE = Path(__file__).parents[1]
 BOOT = """

@@ -54,8 +54,8 @@ class Statement:
 
     @cached_property
     def digest(self) -> str:
-        """Layout, comments and docstrings make no difference to it."""
-        code = re.sub(r'#.*|"""(?s:.*?)"""', "", self.text)
+        """Layout, comments and strings make no difference to it, so it outlasts a rewording."""
+        code = re.sub(r'#.*|"""(?s:.*?)"""|"[^"\n]*"', "", self.text)
         return hashlib.sha256("".join(code.split()).encode(errors="replace")).hexdigest()[:10]
 
 

@@ -10,7 +10,7 @@ from multiprocessing.reduction import recvfds
 from pathlib import Path
 
 from tastelab.autograder import child, confine
-from tastelab.autograder.scratch import empty
+from tastelab.scratch import empty
 
 
 def main(descriptor: int) -> None:

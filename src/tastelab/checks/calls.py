@@ -97,6 +97,12 @@ def survey(env: dict[str, Any], name: str) -> Survey:
     return Survey("written", reads=sorted(reads), blanks=_blanks(function.__code__))
 
 
+def _home(answer: Any, env: dict[str, Any]) -> dict[str, Any]:
+    """Return the globals in which the answer looks up its helpers."""
+    function: Any = _unwrapped(answer)
+    return function.__globals__ if type(function) is FunctionType else env
+
+
 def _unwrapped(answer: Any) -> Any:
     try:
         return inspect.unwrap(answer)
@@ -119,7 +125,7 @@ def call(
 ) -> Outcome:
     """Call `name` on copies of `args`, with some of its globals replaced for the duration."""
     answer, given = env[name], [fresh(arg) for arg in args]
-    home = function.__globals__ if isinstance(function := _unwrapped(answer), FunctionType) else env
+    home = _home(answer, env)
     outcome, printed, start = Outcome(), Sink(), time.thread_time()
     try:
         with _replaced(home, overrides), quiet(printed), time_limit(seconds, home):

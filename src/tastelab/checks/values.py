@@ -56,7 +56,7 @@ def _rounded(array: np.ndarray) -> Any:
 
 
 def plain(value: Any) -> Any:
-    """Return a float or nested lists of floats. Raises TypeError or ValueError for anything else."""
+    """Return a float or nested lists of floats. Anything else raises TypeError or ValueError."""
     if isinstance(value, float):
         return float(value)
     if isinstance(value, list | tuple) and len(value) <= MAX_NUMBERS:
