@@ -124,7 +124,7 @@ def read_program(
 def _sort(program: Program, number: int, text: str, statements: list[Statement]) -> None:
     if writing.holds_an_answer(text):
         program.prose_cells.add(number)
-        statements = [s for s in statements if s.code or s.writes & program.answers.keys()]
+        statements = [s for s in statements if not s.is_broken]
     for s in statements:
         if is_set_up(text) and (
             s.writes & _SET_UP or "lab.variables()" in s.text or s.digest in program.own

@@ -24,6 +24,7 @@ _CODE = re.compile(
     r"(def|class|import) \w|from [\w.]+ import |(if|for|while|with) .*[\])]:$|[%!]+\w"
     r"|[\w.]+\(.*[,({)]$|[\w.]+\($|[\w.]+(, \w+)* = \S*([\[({\"'].*)?$"
 )
+_DEFINES = re.compile(r"^def \w+\(", re.MULTILINE)
 _OURS = re.compile(r"^(#{1,4} (q\d|Hand in|Going further)|<details>)", re.MULTILINE)
 _QUOTES = re.compile(r"\"{3,}|'{3,}|^[ \t]*[\"'“”]+[ \t]*$", re.MULTILINE)
 
@@ -40,7 +41,7 @@ class _Part:
 
 def holds_an_answer(text: str) -> bool:
     """Whether this code cell is one for prose, in which an error is nothing to report."""
-    return INSTRUCTION in text or bool(_LABEL.search(text))
+    return bool(INSTRUCTION in text or _LABEL.search(text)) and not _DEFINES.search(text)
 
 
 def find_answers(
@@ -80,6 +81,8 @@ def find_answers(
 def _parts(cell: Cell) -> Iterator[_Part]:
     text = cell.text.replace(INSTRUCTION, "")
     labels = list(_LABEL.finditer(text))[:MAX_PROMPTS]
+    if cell.is_code and _DEFINES.search(text):  # There, "# Answer 1:" would be about the code.
+        labels = [label for label in labels if label["variable"]]
     before = text[: labels[0].start()] if labels else text
     starts_with_variable = bool(labels and labels[0]["variable"])
     if before.strip() and not starts_with_variable:
@@ -88,19 +91,24 @@ def _parts(cell: Cell) -> Iterator[_Part]:
         rest = text[label.end() : after.start() if after else None]
         if label["variable"]:
             above = before if label is labels[0] else ""
-            yield _Part("variable", label["variable"], _unquote(above, label["quote"], rest), False)
+            yield _Part(
+                "variable",
+                label["variable"],
+                _unquote(above, (label["quote"] or '"')[0], rest),
+                False,
+            )
         else:
             yield _Part(
                 "prompt" if label["prompt"] else "label", label["number"], rest, cell.is_code
             )
 
 
-def _unquote(above: str, quote: str | None, rest: str) -> str:
+def _unquote(above: str, quote: str, rest: str) -> str:
     """Return the text between the quotes, with any prose or comments around them."""
-    quote = quote or '"'
-    inside, _, below = rest.partition(quote * 3 if len(quote) < 3 else quote)
-    if len(quote) < 3 or not _:
-        inside = inside.strip().removesuffix(quote[0]).removesuffix(quote[0])
+    inside, closed, below = rest.partition(quote * 3)
+    if not closed:
+        first, _, others = rest.partition("\n")
+        inside = f"{first}\n{_prose(others)}".strip().removesuffix(quote).removesuffix(quote)
     return _QUOTES.sub("", "\n".join([_prose(above), inside, _prose(below)]))
 
 
