@@ -1,13 +1,17 @@
 import os
 import zipfile
+from pathlib import Path
 
 import msgspec
 import pytest
 from classroom import OUTLINE, PDF, Classroom, save, save_zip, work
 
 from tastelab.autograder.outline import Limits
+from tastelab.autograder.uploads import files_of
 from tastelab.errors import UserError
 from tastelab.gradebook import unpack
+from tastelab.gradebook.download import Download
+from tastelab.gradebook.exports import sort_out
 
 METADATA = """---
 submission_1:
@@ -225,3 +229,145 @@ def test_a_path_with_nothing_to_grade_is_refused(room, path, cause):
     with pytest.raises(UserError, match=cause):
         room.grade()
     assert not (room.out / "grades.csv").exists()
+
+
+GROUPS = {"Ada Quillon|1001": "Chen Brandel|1002", "Max Ortiz|1015": "Jo Tate|1016"}
+FIRST, SECOND = (work(score, *pair) for score, pair in zip((8, 3), GROUPS.items()))
+EVERYONE = [("Ada Quillon", "8"), ("Chen Brandel", "8"), ("Jo Tate", "3"), ("Max Ortiz", "3")]
+BLACKBOARD = "Lab_9_{}_attempt_2026-11-03-14-02-11{}"
+TEAM_DOWNLOADS = {
+    "Canvas": ("a1_1_5001_70001_x.ipynb", "b1_1_LATE_5015_70002_x.ipynb"),
+    "Canvas, with words": ("blueherons_5001_70001_x.ipynb", "redkites_5015_70002_x.ipynb"),
+    "Moodle": (
+        "Blue Herons_17_assignsubmission_file/x.ipynb",
+        "Default group_assignsubmission_file/x.ipynb",
+    ),
+    "Moodle, in German": (
+        "Gruppe A_17_assignsubmission_file_x.ipynb",
+        "Standard-Gruppe_assignsubmission_file_x.ipynb",
+    ),
+    "Blackboard": (
+        BLACKBOARD.format("Group 3", "_x.ipynb"),
+        BLACKBOARD.format("mortiz2", "_my_x.ipynb"),
+    ),
+    "Brightspace": (
+        "10231-6203 - Blue Herons - Nov 3, 2026 214 PM/x.ipynb",
+        "10232-6203 - Group 2 - Max Ortiz - Nov 3, 2026 1114 AM - x.ipynb",
+    ),
+}
+
+
+@pytest.mark.parametrize("roster", [None, "Name\nAda Quillon\nChen Brandel\nJo Tate\nMax Ortiz"])
+@pytest.mark.parametrize("platform", TEAM_DOWNLOADS)
+def test_a_teams_name_is_not_a_student(room, platform, roster):
+    room.grade(dict(zip(TEAM_DOWNLOADS[platform], (FIRST, SECOND))), roster)
+    assert room.table("name", "total") == EVERYONE
+    assert {row["flags"] for row in room.rows} <= {"", "Late."}
+
+
+def test_a_canvas_groups_id_is_its_first_members_and_lateness_is_kept(room):
+    room.grade(dict(zip(TEAM_DOWNLOADS["Canvas"], (FIRST, SECOND))))
+    assert room.canvas() == {"5001": "8", "5015": "3"}
+    assert (room.row("Chen Brandel")["canvas_id"], room.row("Jo Tate")["late"]) == ("5001", "yes")
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "a1_1_5001_70001_x.ipynb",
+        "section_101_5001_70001_x.ipynb",
+        "cs_189_group_12_5001_70001_9_lab.ipynb",
+        "quillonada_5001_70001_123456789_lab_9.ipynb",
+        "quillonada_5001_70001_2026_11_03.ipynb",
+        "2026_fall_3_LATE_5001_70001_x.ipynb",
+        "李娜_5001_70001_x.ipynb",
+    ],
+)
+def test_canvas_ids_are_found_among_other_numbers(name):
+    [submission] = sort_out([Path(name)])
+    assert (submission.account, submission.file_id) == ("5001", "70001")
+
+
+@pytest.mark.parametrize("receipt", ["Name: Ada Quillon (a_q7)\nAssignment: Lab 9\n", ""])
+def test_blackboards_receipt_is_not_a_submission(room, receipt):
+    login = "a_q7" if receipt else "aquillon"
+    files = {BLACKBOARD.format(login, ".txt"): receipt, BLACKBOARD.format(login, "_x.ipynb"): FIRST}
+    assert room.grade(files).table("id", "submitted", "flags") == [
+        (id, "2026-11-03 14:02:11", "") for id in ("1001", "1002")
+    ]
+
+
+def test_blackboards_login_names_the_uploader(room):
+    room.grade({BLACKBOARD.format("aquillon", "_x.ipynb"): work(8)})
+    assert room.table("id", "total") == [("aquillon", "8")]
+    room.grade(roster="Last Name,First Name,Username,Student ID\nQuillon,Ada,aquillon,1001")
+    assert room.table("id", "total", "flags") == [("1001", "8", "")]
+
+
+def test_brightspace_names_the_uploader_and_the_time(room):
+    folder = "10231-6203 - Ada Quillon - Nov {}, 2026 114 PM/x.ipynb"
+    room.grade({folder.format(10): work(8), folder.format(3): work(8), "index.html": "<html>"})
+    assert room.table("name", "submitted", "flags") == [("Ada Quillon", "2026-11-10 13:14:00", "")]
+
+
+@pytest.mark.parametrize("roster", [None, "Name,SID\nAda Quillon,1001"])
+def test_the_name_that_google_forms_adds_is_a_hint(room, roster):
+    room.grade({"recommenders-A1 - Ada Quillon (1).ipynb": work(8)}, roster)
+    assert room.rows[-1]["name"] == "" and "suggests Ada Quillon" in room.rows[-1]["flags"]
+
+
+@pytest.mark.parametrize("mark", ["...\n", "...\n---\n"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_gradescopes_metadata_may_have_document_marks(room, mark, newline):
+    text = METADATA.replace("submission_2:", f"{mark}submission_2:").replace("\n", newline)
+    room.grade(EXPORTS["Gradescope"] | {"submission_metadata.yml": text})
+    assert room.row("0034")["total"] == "3"
+
+
+@pytest.mark.parametrize("layout", ["merged", "folders", "zips"])
+def test_two_platforms_downloads_in_one_folder_make_one_gradebook(room, layout):
+    downloads = {"gs": EXPORTS["Gradescope"], "canvas": {"quillonada_5001_70001_x.ipynb": FIRST}}
+    save({"emailed.ipynb": SECOND}, room.path)
+    for name, files in downloads.items():
+        if layout == "zips":
+            save_zip(files, room.path / f"{name}.zip")
+        else:
+            save(files, room.path / name if layout == "folders" else room.path)
+    assert len(room.grade().rows) == 7 and room.summary.statuses["graded"] == 7
+    assert room.canvas() == {"5001": "8"}
+
+
+def test_an_upload_that_poses_as_a_download_does_not_stop_the_class(room):
+    room.grade({"a/submission_metadata.yml": "[" * 5000, "a/x.ipynb": FIRST, "b.ipynb": SECOND})
+    assert room.table("name", "total") == EVERYONE
+
+
+@pytest.mark.parametrize("zipped", [False, True])
+def test_an_upload_nested_thousands_deep_does_not_stop_the_class(room, zipped):
+    files = {"a/x.ipynb": FIRST, "b.ipynb": SECOND}
+    if zipped:
+        room.path = save_zip(files | {"a/" * 3000 + "x": ""}, room.root / "class.zip")
+        assert room.grade().table("name", "total") == EVERYONE
+        return
+    folders = [save(files, room.path) / ("a/" * n) for n in range(2, 1500)]
+    for folder in folders:
+        folder.mkdir()
+    try:
+        assert [name for name, _ in files_of([room.path])] == ["b.ipynb", "a/x.ipynb"]
+        assert [s.key for s in Download(None, 1, []).submissions(room.path)] == ["a", "b.ipynb"]
+    finally:
+        for folder in reversed(folders):
+            folder.rmdir()
+
+
+def test_a_failure_to_write_while_unpacking_is_our_error(tmp_path):
+    resource = pytest.importorskip("resource")
+    path = save_zip({"a.ipynb": bytes(5000), "b.ipynb": bytes(5000)}, tmp_path / "class.zip")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
+    try:
+        found = Download(lambda: tmp_path / "scratch", 1, []).submissions(path)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert [(s.result.status, s.paths) for s in found] == [("error", [])] * 2
+    assert "File too large" in found[0].result.reason

@@ -1,6 +1,12 @@
 import pytest
 from classroom import ERROR, PDF, Classroom, work
 
+from tastelab.autograder.results import Result
+from tastelab.checks.group import Member
+from tastelab.gradebook.exports import Submission
+from tastelab.gradebook.identity import Ruling, identify
+from tastelab.gradebook.people import Directory, Person
+
 ROSTER = """Name,SID,Email,Section
 Alpha Tester,001,alpha@example.edu,CS 189 Section A1
 Bêta Van Dummy,002,beta@example.edu,CS 189 Section A1
@@ -180,3 +186,37 @@ def test_a_submission_that_names_nobody_has_its_own_row(room):
         ("b.ipynb", "graded", "6"),
     ]
     assert "suggests Alpha Tester (001)" in room.rows[-2]["flags"]
+
+
+def ruled(members, roster, *rulings):
+    """Return each student's name or id in one submission, with whether the match is doubtful."""
+    people = [Member(*member.split("|")) for member in members]
+    submission = Submission("a", [], result=Result("graded", members=people))
+    directory = Directory(Person(*person.split("|")) for person in roster)
+    found = identify([submission], directory, [Ruling("a", *ruling) for ruling in rulings])
+    return {s.person.id or s.person.name: bool(own[0].doubt) for s, own in found.items() if own}
+
+
+TWINS = ("Twin Name|004", "Twin Name|005", "Max Ortiz|015")
+
+
+@pytest.mark.parametrize(
+    ("members", "ruling", "students"),
+    [
+        (["Twin Name"], ("Twin Name", "005"), {"005": False}),
+        (["Twin Name"], ("Twin Name", "005", False), {"004": False}),
+        (["Max Tate|015"], ("Max Tate (015)", "015"), {"015": False}),
+        (["Bob Ortiz|015"], ("Bob Ortiz", "015", False), {"Bob Ortiz": True}),
+        (["Max Ortiz", "|004"], ("", "015", False), {"004": False}),
+        (["Max Ortiz", "Blue Herons"], ("Blue Herons", "", False), {"015": False}),
+        (["Max Ortiz"], ("", "004"), {"004": False, "015": False}),
+        (["New Student|777"], ("New Student", "777"), {"777": False}),
+    ],
+)
+def test_a_ruling_by_staff_settles_who_a_name_is(members, ruling, students):
+    assert ruled(members, TWINS, ruling) == students
+
+
+def test_a_moodle_student_keeps_one_row_over_two_assignments(room):
+    names = (f"Alpha Tester_{n}_assignsubmission_file/a.ipynb" for n in (3, 90))
+    assert room.grade(dict.fromkeys(names, work(5, "Alpha Tester|1"))).table("id") == [("1",)]

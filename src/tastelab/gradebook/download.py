@@ -64,15 +64,15 @@ class Download:
             self.notes.append(f"Each file or folder in {found[0].key} was taken as a submission.")
             return self._sort_out(inner, wrappers - 1)
 
-        wrapped = [submission for submission in plain if _holds_export(submission.paths[0])]
-        for wrapper in wrapped:
+        for wrapper in (submission for submission in plain if _holds_export(submission.paths[0])):
             try:
                 inside = self._sort_out(self._inside(wrapper.paths[0]), wrappers - 1)
             except UserError as error:
                 # It may be one student's upload, which must not stop the class.
                 wrapper.flags.append(f"It looks like a platform's download, but {error}.")
                 continue
-            if len(inside) > 1 or (inside and wrapped == plain):
+            # A student's own file, such as lab_9_1001_x.ipynb, can look like one of Canvas's.
+            if len(inside) > 1 or any(s.platform != "Canvas" or s.account[2:] for s in inside):
                 found.remove(wrapper)
                 taken = {submission.key for submission in found}
                 for submission in inside:

@@ -10,10 +10,10 @@ HEADINGS = {
     "name": "fullname studentname name student students displayname lastnamefirstname "
     "vollstandigername nomcomplet nombrecompleto nomecompleto nom nombre nome naam",
     "first": "firstname firstnames givenname givennames forename forenames first studentfirstname "
-    "preferredname vorname prenom voornaam",
+    "vorname prenom voornaam",
     "last": "lastname surname familyname last studentlastname nachname familienname nomdefamille "
     "apellido apellidos cognome sobrenome achternaam",
-    "id": "sisuserid sid studentid studentidnumber studentnumber studentno idnumber orgdefinedid "
+    "id": "sisuserid sid studentid studentidnumber studentidno studentnumber studentno idnumber idno orgdefinedid "
     "uin universityid campusid emplid perm rollno rollnumber registrationnumber regno "
     "matriculationnumber matrikelnummer matrikelnr idnummer matricule numeroetudiant "
     "numerodidentification matricula matricola numerodeid studentnummer uid id",
@@ -56,7 +56,7 @@ def count_headings(row: list[str]) -> int:
 
 def find_columns(header: list[str], rows: list[list[str]]) -> dict[str, int]:
     """Return the position of each kind of column that the table has."""
-    names = list(map(bare, header))
+    names = [bare(text.replace("#", "no")) for text in header]
     cells = [[row[n].strip() for row in rows if n < len(row)] for n in range(len(header))]
     filled = [list(filter(None, column)) for column in cells]
     emails = [n for n, column in enumerate(filled) if _are_emails(column)]

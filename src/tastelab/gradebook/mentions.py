@@ -79,10 +79,11 @@ def _joined(members: list[Member], roster: Directory) -> list[Member]:
 def _split(member: Member, roster: Directory) -> list[Member]:
     """Separate the students whose names or ids were run together."""
     person = person_of(member)
-    if member.name.islower() and not (person.keys or roster.by_word(person)):
-        logins = roster.by_key(Person(login=member.name)) if " " not in member.name else []
-        if logins:
-            return [Member(id=member.name)]
+    if member.name.islower() and " " not in member.name and not roster.by_word(person):
+        logins = roster.by_key(Person(login=member.name))
+        if logins and logins != roster.by_key(person):
+            rest = [Member("", member.id, member.email)] if person.keys else []
+            return [Member(id=member.name), *rest]
     if roster.by_name(person):
         return [member]
     names, ids = (list(mentions(text, roster)) for text in (member.name, member.id))

@@ -1,25 +1,19 @@
 """Reads the class list, as a learning platform or a spreadsheet saves it."""
 
+import math
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from tastelab.errors import UserError
 from tastelab.gradebook.exports import Submission, read_time
 from tastelab.gradebook.headings import bare, count_headings, find_columns, not_understood
-from tastelab.gradebook.people import KEYS, Directory, Person
+from tastelab.gradebook.people import Directory, Person
+from tastelab.gradebook.roster_lines import is_staff, is_summary, person_in, tidy
 from tastelab.gradebook.sheets import SAVE_AS, Sheet, read_sheets
 
 MAX_NAMED = 12
-_NO_VALUE = ("", "na", "none", "null", "nan")
-_STAFF = re.compile(
-    r"(course)?(instructor|teacher|staff|ta|teachingassistant|reader|grader|observer|designer)"
-)
-_SUMMARY = re.compile(
-    r"(?i)(class |grand |sub)?(totals?|sum|summe|gesamt|average|mean|median|count"
-    r"|dates?|due date|points|points possible)( students)?[\s:=\d]*"
-)
 _CANVAS_ASSIGNMENT = re.compile(r"(?s).*\s\(\d+\)")
 
 
@@ -93,7 +87,7 @@ class Roster:
             kept = [person for person in kept if person not in dropped]
         return Roster(
             people + kept,
-            newer.late | (self.late - newer.times.keys()),
+            self.late | newer.late,
             self.times | newer.times,
             newer.assignments or self.assignments,
             newer.worksheet or self.worksheet,
@@ -108,7 +102,7 @@ def read_roster(path: Path) -> Roster:
     first = max(sheets, key=lambda sheet: count_headings(sheet.header), default=None)
     if not first or not first.header:
         rows = (row for sheet in sheets for _, row in sheet.lines if any(row))
-        start = ", ".join(next(rows, []))[:100]
+        start = ", ".join(filter(str.isprintable, next(rows, [])))[:100]
         raise UserError(
             f"the roster {path} has no column headed Name, SID or Email (it starts “{start}”); "
             f"add a row with such headings and {SAVE_AS}"
@@ -135,8 +129,11 @@ def sections_in(text: str, sections: Iterable[str]) -> list[str]:
 
 def read_number(text: str) -> float:
     """Return a number that has a decimal point or a decimal comma, or 0 if it is not one."""
-    match = re.fullmatch(r"([\d.,]+?)(?:[.,](\d\d?))?", text.strip())
-    return float(f"{re.sub('[.,]', '', match[1])}.{match[2] or 0}") if match else 0
+    try:
+        number = float(re.sub(r"[.,](?=.*[.,])", "", text).replace(",", "."))
+    except ValueError:
+        return 0
+    return number if 0 < number < math.inf else 0
 
 
 def _read_sheet(
@@ -144,40 +141,42 @@ def _read_sheet(
 ) -> None:
     header = list(map(bare, sheet.header))
     lines = {n: row + [""] * (len(header) - len(row)) for n, row in sheet.lines}
-    points = [row for row in lines.values() if "pointspossible" in map(bare, row[:2])]
+    points = [row for row in lines.values() if "pointspossible" in map(bare, row)]
     lines = {n: row for n, row in lines.items() if row not in points}
     lines = {n: row for n, row in lines.items() if list(map(bare, row)) != header}
     # Anywhere but in Canvas's own file, "ID" is the school's id, and must not go into an import.
     is_canvas = "id" in header and bool(points or {"sisuserid", "sisloginid"} & set(header))
-    visible = [name if name != "id" or not is_canvas else "" for name in header]
+    visible = ["" if is_canvas and bare(text) == "id" else text for text in sheet.header]
     columns = find_columns(visible, list(lines.values()))
     if is_canvas:
         columns["canvas_id"] = header.index("id")
     if {"participant", "grade", "modified"} <= columns.keys():
         maxima = (row[columns["maximum"]] for row in lines.values() if "maximum" in columns)
         headings = {kind: sheet.header[n] for kind, n in columns.items()}
-        roster.worksheet = Worksheet(headings, next(filter(None, maxima), ""))
+        roster.worksheet = Worksheet(headings, next(filter(read_number, maxima), ""))
 
     students = []
     for number, row in lines.items():
         where = f"{source}, line {number}"
-        cells = {kind: _tidy(row[n]) for kind, n in columns.items()}
-        cells |= {kind: "" for kind in KEYS if bare(cells.get(kind, "")) in _NO_VALUE}
-        person = _person(cells, where)
+        cells = {kind: tidy(row[n]) for kind, n in columns.items()}
+        person = person_in(cells, where)
         _note_hand_in(cells, person, roster)
-        if _STAFF.fullmatch(bare(cells.get("role", ""))) or _is_summary(person, row):
+        if is_staff(cells) or is_summary(person, row):
+            continue
+        if roster.worksheet and not person.moodle_id:
             continue
         if is_canvas and person.words == ["test", "student"] and not person.id:
             continue
         if not person.keys and re.search(r"\d{3}|:|(?i:^section\b|^lab \w*\d)", person.name):
             roster.notes.append(f"{where} was skipped, as “{person.name}” is not a student.")
-        elif str(person):
+        elif re.search(r"\w", str(person)):
             _enrol(person, roster.people, seen, where)
             students.append(row)
 
     used = set(columns.values())
     for n, heading in enumerate(sheet.header if is_canvas else []):
         possible = points[0][n] if points else ""
+        heading = re.sub(r"\s*[(（](\d+)[)）]$", r" (\1)", heading.strip())
         if _CANVAS_ASSIGNMENT.fullmatch(heading) and "read only" not in possible:
             has_grades = any(row[n].strip() for row in students)
             roster.assignments.append(Assignment(heading, read_number(possible), has_grades))
@@ -204,40 +203,6 @@ def _note_hand_in(cells: dict[str, str], person: Person, roster: Roster) -> None
             roster.late.add(number)
         if time := read_time(cells.get("submitted", ""), ("%A, %d %B %Y, %I:%M %p",)):
             roster.times[number] = time
-
-
-def _is_summary(person: Person, row: list[str]) -> bool:
-    """Return whether a row holds totals, dates or points, under a word that says so."""
-    label = next(filter(None, map(_tidy, row)), "")
-    is_only_name = person.name in ("", label) and not person.email
-    return is_only_name and bool(_SUMMARY.fullmatch(label))
-
-
-def _tidy(cell: str) -> str:
-    """Remove stray spaces, and what programs put around an id: ="007", '007, #007 and 7.0."""
-    text = " ".join(re.sub("[\0\u200b\ufeff]", "", cell).split())
-    return re.sub(r"""^(?:="(.*)"|'(\d+)|#(\S*)|(\d+)[.,]0+)$""", r"\1\2\3\4", text)
-
-
-def _person(cells: dict[str, str], where: str) -> Person:
-    person = Person(**{part.name: cells.get(part.name, "") for part in fields(Person)})
-    if re.fullmatch(r"(?i)\d([.,]\d+)?e\+\d+", person.id):
-        raise UserError(
-            f"{where}: a spreadsheet has rounded the id to {person.id}; "
-            "download the roster again, or format that column as text"
-        )
-    # Beside a column for one part of the name, "Name" holds either the other part or the whole.
-    name, first, last = person.name, cells.get("first", ""), cells.get("last", "")
-    if (first and last) or not name:
-        name = f"{first} {last}".strip()
-    elif not set(Person(first or last).words) <= set(person.words) and "," not in name:
-        name = f"{first} {name} {last}".strip()
-    return replace(
-        person,
-        name=name,
-        email=person.email or (person.login if "@" in person.login else ""),
-        moodle_id="".join(re.findall(r"\d+$", cells.get("participant", ""))),
-    )
 
 
 def _enrol(

@@ -17,6 +17,7 @@ from tastelab.errors import UserError
 
 MAX_MB, MAX_ROWS, MAX_TITLE_ROWS = 20, 50_000, 20
 SAVE_AS = 'save it from your spreadsheet as "CSV UTF-8" or as .xlsx'
+OLD_EXCEL = b"\xd0\xcf\x11\xe0"  # How an .xls file starts, and any workbook with a password.
 Rows = list[list[str]]
 Score = Callable[[list[str]], int]  # How many of the wanted headings a row holds.
 
@@ -45,9 +46,9 @@ def read_sheets(path: Path, score: Score) -> list[Sheet]:
 def as_text(path: Path, content: bytes) -> str:
     """Return a file's text, in any of the encodings in which Excel saves CSV and text."""
     decoded = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    if decoded is None or "\0" in str(decoded).rstrip("\0"):
+    if decoded is None or content.startswith(OLD_EXCEL):
         raise UserError(f"{path} is neither text nor an .xlsx workbook; {SAVE_AS}")
-    return str(decoded)
+    return str(decoded).replace("\0", "")
 
 
 def _sheet(name: str, rows: Rows, score: Score) -> Sheet:

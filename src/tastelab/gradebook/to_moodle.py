@@ -63,6 +63,8 @@ def grades(marks: Sequence[Mark], roster: Roster, notes: list[str]) -> dict[str,
     notes += scaling_note(GRADES, marks, points) + left_out(GRADES, reasons)
     if capped:
         notes.append(f"Moodle takes at most {points:g}, so {GRADES} caps {'; '.join(capped)}.")
+    if lines and roster.worksheet and not worksheet.maximum:
+        notes.append(f"The worksheet gives no maximum grade, so {GRADES} is out of {points:g}.")
     if lines and not roster.worksheet:
         notes.append(
             f"{GRADES} is in English and out of {points:g}. If Moodle's is not, {_GIVE_WORKSHEET}."

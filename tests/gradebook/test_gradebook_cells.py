@@ -1,0 +1,117 @@
+"""From a group cell as it was typed to the gradebook's rows. Everyone here is invented."""
+
+import pytest
+from classroom import Classroom, work
+
+from tastelab.checks.group import read_members
+
+ROSTER = """Name,SID,Email
+Ada Quillon,1001,aquillon@example.edu
+Chen Brandel,1002,cb77@example.edu
+Max Ortiz,1015,mortiz@example.edu
+Maria Jose Garcia Lopez,1016,mjg@example.edu
+Jörg Müller,U12345678,jm@example.edu
+"""
+
+
+@pytest.fixture
+def room(tmp_path):
+    return Classroom(tmp_path)
+
+
+def typed(text, after=""):
+    """A slash with spaces around it stands for a new line."""
+    cell = 'group = """\n{}\n"""\n{}'.format(text.replace(" / ", "\n"), after)
+    members = ("|".join(vars(member).values()) for member in read_members(cell))
+    return work(8, *members, group=cell)
+
+
+def scored(room):
+    return sorted((row["name"], row["review"]) for row in room.rows if row["total"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Group 14 / Ada Quillon, 1001 / Chen Brandel, 1002",
+        "Ada Quillon, aquillon / Chen Brandel, cbrandel",
+        "Quillon, Ada | Brandel, Chen",
+        "Ada Quillon Chen Brandel",
+        "ada quillon chen brandel 1001 1002",
+        "Ada Quillon, Chen Brandel, 1002",
+        "Quillon Ada - Brandel Chen",
+        "1001 1002",
+        "aquillon / cb77",
+        "AQuillon@Example.edu, cb77@example.edu",
+        "Ada, 1001 / C. Brandel, 1002",
+        "Ada Quilon, 1001 / Brandel Chen, 01002",
+        "Ada Quillon / Chen Brandel / Ada Quillon, 1001",
+        "Ada Quillon, ada.personal@mail.example / Chen Brandel",
+    ],
+)
+def test_a_roster_finds_its_students_however_they_are_typed(room, text):
+    room.grade({"a.ipynb": typed(text)}, ROSTER)
+    assert scored(room) == [("Ada Quillon", ""), ("Chen Brandel", "")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Garcia Lopez, Maria Jose / Müller, Jörg",
+        "Garcia Lopez, Maria Jose, 1016 / Joerg Mueller, U 1234 5678",
+        "María-José García López & JORG MULLER",
+    ],
+)
+def test_long_and_accented_names_are_one_student_each(room, text):
+    room.grade({"a.ipynb": typed(text)}, ROSTER)
+    assert scored(room) == [("Jörg Müller", ""), ("Maria Jose Garcia Lopez", "")]
+
+
+@pytest.mark.parametrize("stranger", ["Max Tate", "Zed Unknown", "Max T."])
+def test_a_stranger_who_types_a_students_id_gives_them_nothing(room, stranger):
+    room.grade({"a.ipynb": typed(f"Ada Quillon, 1001 / {stranger}, 1015")}, ROSTER)
+    assert scored(room) == [("Ada Quillon", ""), (stranger, "yes")]
+    assert (room.row("1015")["status"], room.row("1015")["review"]) == ("missing", "yes")
+    assert "Ortiz" not in room.page(room.row("1001")["feedback"])
+
+
+@pytest.mark.parametrize(
+    ("text", "after"),
+    [
+        ("Ada Quillon, 1001 / Max Ortiz (absent)", ""),
+        ("Ada Quillon, 1001 / Max Ortiz, 1015 (absent)", ""),
+        ("Ada Quillon, 1001", "# thanks to max ortiz for the hint"),
+        ("Ada Quillon, 1001", "# Max Ortiz, 1015"),
+        ("Ada Quillon, 1001 / Bob Ortiz, 1015", ""),
+    ],
+)
+def test_a_student_who_may_not_be_a_member_is_flagged(room, text, after):
+    room.grade({"a.ipynb": typed(text, after)}, ROSTER)
+    assert room.row("1001")["total"] == "8"
+    assert [name for name, _ in scored(room)] == ["Ada Quillon", "Max Ortiz"]
+    assert room.row("1015")["review"] == "yes"
+
+
+@pytest.mark.parametrize("roster", [ROSTER, None])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Blue Herons / Ada Quillon, 1001 / Chen Brandel, 1002",
+        "Ada Quillon, 1001, Computer Science / Chen Brandel, 1002, Applied Maths",
+        "Ada Quillon, 1001 / Chen Brandel, 1002 / we ran out of time",
+    ],
+)
+def test_text_that_may_be_no_name_gives_a_flag_and_no_row(room, text, roster):
+    room.grade({"a.ipynb": typed(text)}, roster)
+    assert scored(room) == [("Ada Quillon", "yes"), ("Chen Brandel", "yes")]
+    assert "given no row" in room.row("1001")["flags"]
+
+
+def test_without_a_roster_names_run_together_give_one_flagged_submission(room):
+    assert scored(room.grade({"a.ipynb": typed("Ada Quillon Chen Brandel")})) == [("", "yes")]
+
+
+def test_a_mistyped_name_points_to_the_student_it_may_be(room):
+    room.grade({"a.ipynb": typed("Ada Quilon")}, ROSTER)
+    assert scored(room) == [("Ada Quilon", "yes")]
+    assert "May be the “Ada Quilon”" in room.row("1001")["flags"]
