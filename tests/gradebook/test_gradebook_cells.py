@@ -97,6 +97,7 @@ def test_a_student_who_may_not_be_a_member_is_flagged(room, text, after):
     "text",
     [
         "Blue Herons / Ada Quillon, 1001 / Chen Brandel, 1002",
+        "Gruppe 3 / Ada Quillon, 1001 / Chen Brandel, 1002",
         "Ada Quillon, 1001, Computer Science / Chen Brandel, 1002, Applied Maths",
         "Ada Quillon, 1001 / Chen Brandel, 1002 / we ran out of time",
     ],

@@ -10,7 +10,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from .names import PARTICLES, is_login, is_name, pieces
+from .names import PARTICLES, is_login, is_name, pieces, resembles
 
 FORMAT_HINT = "Full Name, student ID or email"
 MAX_TEXT, MAX_MEMBERS, MAX_LINE = 5000, 12, 500
@@ -22,6 +22,8 @@ _STATEMENT = re.compile(rf"\s*(?:{_ASSIGNED}|group\.append)(?:[fFrRuU](?=[\"']))
 _TRIPLE_QUOTE = re.compile(r"""["“”]{3,}|'{3,}""")
 _LIST_MARK = re.compile(r"""["“”\[\]{}]|(?<!\w)['‘’]|['‘’](?!\w)""")
 _CODE = re.compile(r"\w[(\[]|\w\.\w+\(|^\s*(?:[%!]|(?:import|from|def|for|if)\b)")
+_NAME_PART = r"(?:first|given|last|family|sur) ?name *:"
+_TWO_PARTS = re.compile(rf"(?i)({_NAME_PART}[^\n:,]+?)[,\s]+{_NAME_PART}")
 _BREAK = re.compile(r"[\n;|&]|\\n|\s(?i:and|und|et|with)\s|\s\+\s")
 
 
@@ -47,8 +49,8 @@ def group_text(code_cells: Iterable[str]) -> str:
 
 def read_members(text: str) -> list[Member]:
     """Return the people whom the result of `group_text` names."""
-    text = unicodedata.normalize("NFKC", text[:MAX_TEXT]).replace(FORMAT_HINT, "")
-    text = re.sub("[\r\u200b\ufeff]", "", text).replace("、", ",")
+    text = unicodedata.normalize("NFKC", text[:MAX_TEXT]).replace("、", ",")
+    text = re.sub(f"{FORMAT_HINT}|{FORMAT_HINT.partition(', ')[2]}|[\r\u200b\ufeff]", "", text)
     typed, around = _typed_and_around(text)
     members = _unique(member for block in typed for member in _read(block))
     members = [_checked(member, members) for member in members]
@@ -102,9 +104,11 @@ def _read(text: str) -> list[Member]:
     labels = [word.casefold() for word in re.findall(r"([^\W\d_]+)\.? ?:", text)]
     repeated = {label for label in labels if labels.count(label) > 1}
     people: list[Member] = []
-    for line in _BREAK.split(text):
+    for line in _BREAK.split(_TWO_PARTS.sub(r"\1 ", text)):
         for member in _people_in(list(pieces(line, repeated))):
-            if not _join(people, member, is_labelled=":" in line):
+            if re.fullmatch(r"(?i)\W*(group|team) *:[^,\d@]*", line):
+                people.append(_doubted(member, "may be the group's name"))
+            elif not _join(people, member, is_labelled=":" in line):
                 people.append(member)
     return _paired_in_order(people)
 
@@ -126,11 +130,13 @@ def _people_in(found: list[tuple[str, str]]) -> Iterator[Member]:
             kind = "id"
         if not getattr(person, kind):
             person = replace(person, **{kind: piece})
+        elif kind == "name" and not _has_key(person) and _is_login_of(person.name, piece):
+            person = Member(piece, person.name)  # The login came first.
         elif kind == "name" and not _has_key(person) and _is_one_name(person.name, piece):
             person = replace(person, name=f"{person.name}, {piece}")
         elif kind == "id" and person.name and not _same_shape(person.id, piece):
-            # It is a login, a section or a year. The one with more digits is the id.
-            person = replace(person, id=max(person.id, piece, key=_n_digits))
+            # It is a login, a section or a year. The first long number is the id.
+            person = replace(person, id=max(person.id, piece, key=_id_likeness))
         elif kind != "name" or not is_login(piece, person.name):
             yield _finished(person, found)
             person = Member(**{kind: piece})
@@ -153,7 +159,7 @@ def _join(people: list[Member], member: Member, is_labelled: bool) -> bool:
     last = people[-1]
     if not _has_key(member) and is_login(member.name, last.name):
         people[-1] = replace(last, id=last.id or member.name)
-    elif not _has_key(member) and not last.name:
+    elif not _has_key(member) and not last.name and not _is_count(last.id):
         people[-1] = replace(last, name=member.name)
     elif member.name or not last.name:
         return False
@@ -162,7 +168,7 @@ def _join(people: list[Member], member: Member, is_labelled: bool) -> bool:
     elif not member.id and not last.email and (is_labelled or _fits(member.email, last)):
         people[-1] = replace(last, email=member.email)
     elif not member.email and is_labelled and not _same_shape(last.id, member.id):
-        people[-1] = replace(last, id=max(last.id, member.id, key=_n_digits))
+        people[-1] = replace(last, id=max(last.id, member.id, key=_id_likeness))
     else:
         return False
     return True
@@ -171,7 +177,11 @@ def _join(people: list[Member], member: Member, is_labelled: bool) -> bool:
 def _checked(member: Member, group: list[Member]) -> Member:
     """Doubt a name that may be a remark, a team's name or two people."""
     others = [other for other in group if other is not member]
-    if member.doubt or not member.name:
+    if member.doubt:
+        return member
+    if _is_count(member.id) and " " not in member.name and any(" " in one.name for one in others):
+        return _doubted(member, "may not be a person")
+    if not member.name:
         return member
     if _has_key(member):
         return member if is_name(member.name) else _doubted(member, "holds more than a name")
@@ -201,6 +211,10 @@ def _is_one_name(last: str, first: str) -> bool:
     return "," not in last and min(_n_words(last), _n_words(first)) == 1
 
 
+def _is_login_of(word: str, name: str) -> bool:
+    return is_login(word, name) and resembles(word, name)
+
+
 def _fits(email: str, person: Member) -> bool:
     start = email.partition("@")[0].lower()
     return start == person.id.lower() or is_login(re.sub(r"\d", "", start), person.name.lower())
@@ -208,6 +222,15 @@ def _fits(email: str, person: Member) -> bool:
 
 def _same_shape(one: str, two: str) -> bool:
     return len(one) == len(two) and _n_digits(one) == _n_digits(two)
+
+
+def _is_count(text: str) -> bool:
+    """Return whether an id is more likely a group's number, a section or a year."""
+    return bool(re.fullmatch(r"[A-Z]?\d\d?|20\d\d", text))
+
+
+def _id_likeness(text: str) -> int:
+    return min(_n_digits(text), 4)
 
 
 def _n_digits(text: str) -> int:

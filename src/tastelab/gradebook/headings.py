@@ -13,10 +13,11 @@ HEADINGS = {
     "vorname prenom voornaam",
     "last": "lastname surname familyname last studentlastname nachname familienname nomdefamille "
     "apellido apellidos cognome sobrenome achternaam",
-    "id": "sisuserid sid studentid studentidnumber studentidno studentnumber studentno idnumber idno orgdefinedid "
-    "uin universityid campusid emplid perm rollno rollnumber registrationnumber regno "
-    "matriculationnumber matrikelnummer matrikelnr idnummer matricule numeroetudiant "
-    "numerodidentification matricula matricola numerodeid studentnummer uid id",
+    "id": "sisuserid sid studentid studentidnumber studentidno studentnumber studentno "
+    "idnumber idno orgdefinedid uin universityid campusid emplid perm rollno rollnumber "
+    "registrationnumber regno matriculationnumber matrikelnummer matrikelnr idnummer "
+    "matricule numeroetudiant numerodidentification matricula matricola "
+    "numerodeid studentnummer uid id",
     "email": "email emailaddress studentemail mail emailadresse courriel adressedecourriel "
     "correo correoelectronico direcciondecorreo",
     "login": "sisloginid login loginid username netid userid benutzername anmeldename",

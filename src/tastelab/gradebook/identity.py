@@ -48,8 +48,7 @@ def identify(
     for student, own in _by_student(claims).items():
         _withdraw_contested(student, own)
 
-    # With no id or email to go by, a guess at a member is a flag and not a row.
-    guesses = {c for c in claims if c.guess and not c.student and not c.person.keys} - set(ruled)
+    guesses = set(filter(_is_mere_guess, claims)) - set(ruled)
     others, groups = Directory(), defaultdict[Submission, set[Student | None]](set)
     # The best described go first, so that a bare name is compared with everyone who bears it.
     for claim in sorted(
@@ -132,6 +131,13 @@ def _as(claim: Claim, student: str) -> Person:
     if claim.person.is_called(student):
         return claim.person
     return replace(claim.person, **{"email" if "@" in student else "id": student})
+
+
+def _is_mere_guess(claim: Claim) -> bool:
+    """Return whether a claim is too weak for a row: unsure, unlisted and not fully described."""
+    person = claim.person
+    is_described = person.email or (person.id and len(person.words) > 1)
+    return bool(claim.guess) and not claim.student and not is_described
 
 
 def _flag_unread(guesses: Iterable[Claim], groups: dict[Submission, set[Student | None]]) -> None:
