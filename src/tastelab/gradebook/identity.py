@@ -77,7 +77,13 @@ def identify(
 def hint(submission: Submission, roster: Directory) -> list[Student]:
     """Return whom the names of a submission's files suggest, for one that names nobody."""
     names = f"{submission.key} {submission.result.file}".replace(".ipynb", " ")
-    found = [student for mention in mentions(names, roster) for student in mention.students]
+    found = [
+        student
+        for mention in mentions(names, roster)
+        for student in mention.students
+        # A file's own number, as in group-0025, must not pass for the id 0000025.
+        if not mention.member.id.isdecimal() or mention.member.id == student.person.id
+    ]
     if not found and submission.hint:
         person = Person(submission.hint)
         found = roster.by_similar_name(person) or [Student(person)]

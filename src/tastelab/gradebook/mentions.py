@@ -82,8 +82,8 @@ def _split(member: Member, roster: Directory) -> list[Member]:
     if member.name.islower() and " " not in member.name and not roster.by_word(person):
         logins = roster.by_key(Person(login=member.name))
         if logins and logins != roster.by_key(person):
-            rest = [Member("", member.id, member.email)] if person.keys else []
-            return [Member(id=member.name), *rest]
+            own_keys = [Member("", member.id, member.email)] if person.keys else []
+            return [Member(id=member.name), *own_keys]
     if roster.by_name(person):
         return [member]
     names, ids = (list(mentions(text, roster)) for text in (member.name, member.id))
