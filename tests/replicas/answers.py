@@ -19,6 +19,11 @@ def rmse(a, b):
     with ThreadPoolExecutor() as pool:
         return np.mean(list(pool.map(lambda x, y: (x - y) ** 2, a, b))) ** 0.5
 """,
+    "a name that only IPython defines": """
+get_ipython().run_cell("power = 2")
+def rmse(a, b):
+    return np.mean(np.subtract(a, b) ** power) ** 0.5
+""",
     "seaborn and tqdm": """
 import seaborn as sns
 from tqdm.auto import tqdm

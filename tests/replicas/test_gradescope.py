@@ -81,7 +81,7 @@ def test_what_works_on_colab_costs_nothing(submit, course, answer):
     assert results["score"] == 100, results["tests"][0]["output"]
 
 
-@pytest.mark.parametrize("answer", ["seaborn and tqdm", "a thread pool"])
+@pytest.mark.parametrize("answer", ["seaborn and tqdm", "a name that only IPython defines"])
 def test_an_unprivileged_user_can_use_the_image_without_landlock(submit, course, answer):
     handin = solved(course, "A1").put("def rmse(", COLAB_ANSWERS[answer])
     results = submit(handin.save(), without=KERNELS["no Landlock"])
