@@ -12,6 +12,7 @@ from tests.support import ROOT, read_grades
 pytestmark = [pytest.mark.replica, pytest.mark.slow]
 
 USER = 54321
+TEST_TOOLS = ["nbclient", "pytest-xdist"]
 SCRIPT = """
 tastelab init ml && cd ml
 printf '[sections.C1]\\nn_genres = 5\\n' >> course.toml
@@ -35,7 +36,7 @@ def as_user(commons, python):
     )
     subprocess.run(commit, shell=True, cwd=source, check=True)
     subprocess.run([python(OLDEST_PYTHON), "-m", "venv", venv], check=True)
-    install = [venv / "bin/pip", "install", "-q", f"git+{source.as_uri()}", "pytest-xdist"]
+    install = [venv / "bin/pip", "install", "-q", f"git+{source.as_uri()}", *TEST_TOOLS]
     subprocess.run(install, check=True)
     home.mkdir()
     os.chown(home, USER, USER)
