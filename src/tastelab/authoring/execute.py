@@ -1,7 +1,6 @@
 """Runs one of our own notebooks in this process, which spares the seconds of starting a kernel."""
 
 import os
-import sys
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -14,6 +13,7 @@ from nbformat import NotebookNode, v4
 from traitlets.config import Config
 
 from tastelab.errors import UserError
+from tastelab.student.history import forget
 
 
 class LastValue(DisplayHook):
@@ -26,24 +26,29 @@ class LastValue(DisplayHook):
         display(format_dict, raw=True)
 
 
-def execute(notebook: NotebookNode, places: list[Path]) -> dict[str, Any]:
+def execute(notebook: NotebookNode, places: list[Path], draws: bool = True) -> dict[str, Any]:
     """Fill in the outputs, working in an empty folder. Return the notebook's variables.
 
     `places` holds the file that each cell came from, to name if the cell fails.
+    Without `draws`, pictures are made but not turned into images.
     """
     config = Config(HistoryManager={"enabled": False})
     shell = InteractiveShell.instance(config=config, displayhook_class=LastValue)
     shell.reset()
-    home, path = os.getcwd(), sys.path[:]
+    forget(shell)
+    home = os.getcwd()
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         try:
             cells = (pair for pair in zip(notebook.cells, places) if pair[0].cell_type == "code")
             for count, (cell, place) in enumerate(cells, 1):
                 with capture_output() as captured:
-                    result = shell.run_cell(cell.source)
+                    result = shell.run_cell(cell.source, store_history=True)
+                if lab := shell.user_ns.get("lab"):
+                    # The stored results are the reference's own, and do not depend on the clock.
+                    lab.patience, lab.draws = 0, draws
                 error = result.error_before_exec or result.error_in_exec
-                if error := error or getattr(shell.user_ns.get("lab"), "failure", None):
+                if error := error or getattr(lab, "failure", None):
                     line = cell.source.strip().partition("\n")[0][:50]
                     raise UserError(
                         f"{place}: the cell `{line}` fails with {type(error).__name__}: "
@@ -58,5 +63,4 @@ def execute(notebook: NotebookNode, places: list[Path]) -> dict[str, Any]:
                 cell.outputs, cell.execution_count = printed + shown, count
         finally:
             os.chdir(home)
-            sys.path[:] = path
     return shell.user_ns

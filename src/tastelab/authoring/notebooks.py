@@ -103,6 +103,7 @@ def notebook(script: Script, set_up: str, solved: bool, colab_ai: bool) -> Noteb
         if text == MARKER:
             cell.source = set_up
             cell.metadata.update(cellView="form", jupyter={"source_hidden": True})
+            cell.metadata.update(editable=False, deletable=False)
         cells.append(cell)
     if sum(cell.source == set_up for cell in cells) != 1:
         raise UserError(

@@ -25,6 +25,9 @@ from tastelab.checks.figures import read_figures
 from tastelab.errors import UserError
 
 ANSWER_CELL = INSTRUCTION + '\nanswer_{} = r"""\n{}\n"""'
+# After a restart none of our code is loaded, so the cell itself has to say what to do.
+CHECK_CELL = """grader.check("{}") if "grader" in globals() else print(
+    "After a restart nothing is lost. Run all cells from the top.")"""
 _MARKDOWN = MarkdownIt()
 
 
@@ -188,7 +191,7 @@ class Script:
             is_task = bool(part.asked and answer.reference)
             chapter.load += Load(minutes.count_words(stub), functions=is_task, lines=typed)
         if part.asked:
-            chapter.cells.append(Passage(True, f'grader.check("{part.number}")'))
+            chapter.cells.append(Passage(True, CHECK_CELL.format(part.number)))
 
     def _code(self, answer: Answer, fill: bool) -> tuple[str, str, int]:
         """Return an answer's stub, its solution and the number of lines that are to be typed."""

@@ -9,21 +9,23 @@ PLAN = "THE_PLAN"
 
 
 def _set_up(packed):
-    import base64, importlib, io, pathlib, sys, zipfile
+    import base64, io, sys, tempfile, zipfile
 
-    folder = pathlib.Path(f"tastelab-{SECTION}-{EDITION}").resolve()
-    zipfile.ZipFile(io.BytesIO(base64.b64decode(packed))).extractall(folder)
-    sys.path.insert(0, str(folder))
-    for name in [name for name in sys.modules if name.startswith("tastelab_student")]:
+    global THE_VARIABLES
+    for name in [m for m in sys.modules if "tastelab_student" in m]:
         del sys.modules[name]
-    importlib.invalidate_caches()
-    from tastelab_student.activity.lab import Lab
+    with tempfile.TemporaryDirectory() as folder:
+        data = io.BytesIO(base64.b64decode(packed))
+        zipfile.ZipFile(data).extractall(folder)
+        sys.path.insert(0, folder)
+        from tastelab_student.activity.lab import Lab
 
-    lab = Lab(folder, globals())
+        sys.path.remove(folder)
+        lab = Lab(folder, globals())
+    THE_VARIABLES = lab.variables()
     print(f"Ready: section {SECTION}, {lab.data.service}.")
-    return lab
+    return lab, lab.grader
 
 
-lab = _set_up("THE_PACKED")
-grader = lab.grader
-THE_VARIABLES = lab.variables()
+# The last line holds the packed data. Leave it as it is.
+lab, grader = _set_up("THE_PACKED")

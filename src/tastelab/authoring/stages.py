@@ -118,7 +118,7 @@ def finish(course: Course, stage: Path, draft: Draft) -> str:
     for solved in (False, True):
         notebook = notebooks.notebook(script, draft.set_up, solved, course.colab_ai)
         places = [chapter.path for chapter in script.chapters for _ in chapter.cells]
-        proofs.prove_scores(project, name, scorer, execute(notebook, places), solved)
+        proofs.prove_scores(project, name, scorer, execute(notebook, places, solved), solved)
     files = {
         handout: draft.handout,
         f"solutions/recommenders-{name}-solution.ipynb": nbformat.writes(notebook) + "\n",

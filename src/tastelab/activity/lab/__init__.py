@@ -18,9 +18,10 @@ class Lab(BaseLab):
 
     data: Data
 
-    def __init__(self, folder: Path, env: dict[str, Any]) -> None:
-        shipped = json.loads((folder / "section.json").read_bytes())
-        super().__init__(folder, env, decode(shipped["results"]), shipped["outline"])
+    def __init__(self, folder: str, env: dict[str, Any]) -> None:
+        """Read all that is needed from the folder, which set-up then deletes."""
+        shipped = json.loads(Path(folder, "section.json").read_bytes())
+        super().__init__(Path(folder), env, decode(shipped["results"]), shipped["outline"])
         self.data = Data(**decode(shipped["data"]))
 
     def variables(self) -> list[Any]:
