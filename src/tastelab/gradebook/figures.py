@@ -18,7 +18,12 @@ class Topic:
     """A question or a prompt, which may have a different number in each plan."""
 
     part: Question | Prompt
-    numbers: dict[str, None] = field(default_factory=dict)
+    numbers: set[str] = field(default_factory=set)
+    whens: set[str] = field(default_factory=set)
+
+    def add(self, number: str, when: str) -> None:
+        self.numbers.add(number)
+        self.whens.add(when)
 
     @property
     def number(self) -> str:
@@ -101,9 +106,9 @@ def topics(rows: Iterable[Row]) -> tuple[dict[str, Topic], dict[str, Topic]]:
     prompts: dict[str, Topic] = {}
     for plan in {id(row.plan): row.plan for row in rows}.values():
         for question in plan.questions:
-            questions.setdefault(question.folder, Topic(question)).numbers[question.name] = None
+            questions.setdefault(question.folder, Topic(question)).add(question.name, question.when)
         for number, prompt in plan.prompts.items():
-            prompts.setdefault(prompt.key, Topic(prompt)).numbers[number] = None
+            prompts.setdefault(prompt.key, Topic(prompt)).add(number, prompt.when)
     return questions, prompts
 
 

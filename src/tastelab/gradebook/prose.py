@@ -8,6 +8,7 @@ from itertools import pairwise
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
+from tastelab.gradebook.counting import FILLER
 from tastelab.gradebook.exports import Submission
 from tastelab.gradebook.people import Person
 from tastelab.gradebook.register import Register
@@ -50,7 +51,7 @@ class NameHider:
         self._unspaced: set[str] = set()
         for person in _people(register.standings):
             words = person.words
-            self._words.update(word for word in words if len(word) > 1)
+            self._words.update(word for word in words if len(word) > 1 and word not in FILLER)
             self._pairs.update((a, b) for a in words for b in words if a != b)
             keys = (person.id, person.id.lstrip("0"), person.login)
             self._ids.update(key.casefold() for key in keys if len(key) >= MIN_ID)

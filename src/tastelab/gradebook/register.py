@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from tastelab.gradebook.claims import MAX_LISTED
 from tastelab.gradebook.exports import Submission
 from tastelab.gradebook.identity import Claim, Ruling, hint, identify
 from tastelab.gradebook.people import Directory, Person
@@ -36,9 +37,10 @@ class Register:
             )
         self.standings.sort(key=lambda s: (s.person.words[-1:], s.person.words, str(s.person)))
         for submission in [one for one, group in self.groups.items() if not group]:
-            likely = hint(submission, roster)
-            suggests = f" The file's name suggests {likely[0].person}." if len(likely) == 1 else ""
-            self._add(Standing(Person(), [submission], flags=[f"Nobody is named.{suggests}"]))
+            likely = [student.person for student in hint(submission, roster)]
+            suggests = f" The file's name suggests {likely[0]}." if len(likely) == 1 else ""
+            flags = [f"Nobody is named.{suggests}"]
+            self._add(Standing(Person(), [submission], flags=flags, suggested=likely[:MAX_LISTED]))
 
         self._named: defaultdict[str, list[Standing]] = defaultdict(list)
         self._placed = {one.key: group for one, group in self.groups.items()}

@@ -23,6 +23,7 @@ class Standing:
     section: str = ""  # The one section of this course that the roster puts them in.
     flags: list[str] = field(default_factory=list)
     may_have: float = 0  # The best score of any unmatched work that could be theirs.
+    suggested: list[Person] = field(default_factory=list)  # By a nameless upload's file name.
     ref: str = ""  # How the `student` column of decisions.csv names them.
 
 
