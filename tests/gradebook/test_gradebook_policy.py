@@ -82,7 +82,8 @@ def test_each_section_may_have_its_own_due_date(room):
 
 
 @pytest.mark.parametrize(
-    ("value", "total"), [("1 day", "8"), ("72 hours", "10"), ("2026-11-04", "9"), ("yes", "10")]
+    ("value", "total"),
+    [("1 day", "8"), ("72 hours", "10"), ("2026-11-04", "9"), ("11/25/2026", "10"), ("yes", "10")],
 )
 def test_an_extension_moves_one_students_due_date(room, value, total):
     room.policy(DUE).grade(gradescope(("05 21:00", work(10, "|1", "|2"))))
@@ -148,7 +149,9 @@ def test_sections_on_different_plans_have_their_own_totals_and_share_the_report(
         ("2", "16", "14", "10"),
     ]
     report = room.page("report.html")
-    assert re.search(r"<th>First</th>\s*<td><div[^>]*><b[^>]*>50%", report)
+    assert re.search(
+        r"<th>First <span[^>]*>at home for some</span></th>\s*<td><div[^>]*><b[^>]*>50%", report
+    )
     assert "The same in 2 submissions" in report
 
 

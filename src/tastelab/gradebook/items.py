@@ -1,8 +1,10 @@
 """What the `item` and `value` columns of decisions.csv may say."""
 
 import re
-from datetime import timedelta
+from contextlib import suppress
+from datetime import datetime, timedelta
 from functools import lru_cache
+from itertools import product
 
 from tastelab.autograder.outline import Plan
 from tastelab.gradebook.counting import Extension
@@ -13,6 +15,7 @@ COUNTS, IS, IS_NOT, NOBODY, WITHDRAWN = "counts", "is", "is not", "nobody", "wit
 PROMPT = "prompt "  # How the item of a written answer's mark starts.
 IDENTITY = (IS, IS_NOT, NOBODY)
 WORDS = (TOTAL, COMMENT, EXTENSION, EXCUSED, FINE, COUNTS, *IDENTITY, WITHDRAWN)
+_DAYS = ("%Y/%m/%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d %b %Y", "%b %d, %Y")
 _YES = {"": True, "yes": True, "y": True, "true": True, "1": True, "ok": True, "x": True}
 _YES |= {"no": False, "n": False, "false": False, "0": False}
 
@@ -52,9 +55,19 @@ def extension(text: str, policy: Policy) -> Extension:
     try:
         if found := re.fullmatch(r"(?i)(\d+(?:[.,]\d+)?) *(day|hour)s?", text):
             return timedelta(**{f"{found[2].lower()}s": float(found[1].replace(",", "."))})
-        return yes(text) if text.isalpha() else policy.moment(text)
+        return yes(text) if text.isalpha() else policy.moment(_as_iso(text))
     except (ValueError, OverflowError):
         raise ValueError(
-            f"“{text}” is no extension; write “2 days”, a date such as {DATE_EXAMPLE}, "
-            "or “yes” for no penalty"
+            f"“{text}” is no extension, or can be read in two ways; write “2 days”, "
+            f"a date such as {DATE_EXAMPLE}, or “yes” for no penalty"
         ) from None
+
+
+def _as_iso(text: str) -> str:
+    """Return a date that a spreadsheet has rewritten in ISO form, if it has only one reading."""
+    found = set()
+    for day, time in product(_DAYS, ("", " %H:%M", " %H:%M:%S")):
+        with suppress(ValueError):
+            moment = datetime.strptime(text, day + time)
+            found.add(str(moment if time else moment.date()))
+    return found.pop() if len(found) == 1 else text

@@ -5,6 +5,7 @@ tab made in the meantime stays, and shows as a disagreement if it differs.
 """
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Any
 
 from msgspec import structs
@@ -65,9 +66,11 @@ def _set(
             raise UserError(f"{row.person} was not set {item}.")
         new = Decision(row.standing.ref, item, value, reason, basis=book.settling.basis(row, item))
         try:
-            book.settling.value(row, item, new)
+            meant = book.settling.value(row, item, new)
         except ValueError as error:
             raise UserError(f"{label(row, item)}: {error}.") from None
+        if isinstance(meant, datetime):  # A spreadsheet leaves a date in this form as it is.
+            new = structs.replace(new, value=meant.isoformat())
         old = [
             one
             for on, one in row.decisions
