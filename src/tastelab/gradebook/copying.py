@@ -22,8 +22,8 @@ from tastelab.gradebook.exports import Submission
 
 # The evidence that a pair needs, in rare runs. docs/handing-back.md gives the margins.
 ONE_ANSWER, SEVERAL_ANSWERS = 20, 32
-ONE_FUNCTION, SEVERAL_FUNCTIONS = 80, 150
-SHORT_FUNCTION = 25  # Below this, there are too few ways to write a function for it to count.
+ONE_FUNCTION, SEVERAL_FUNCTIONS = 80, 110
+SHORT_FUNCTION = 20  # Below this, there are too few ways to write a function for it to count.
 ODD_WORDS = 5  # Alike code is also shown if it has this many words that others do not use.
 
 _WORD = re.compile(r"[^\W\d_]+|\d+")
@@ -69,17 +69,20 @@ class _Match:
 
 
 def handed_out(course: Path) -> list[str]:
-    """Return the text that the course itself wrote: its notebooks, and its solutions' code.
+    """Return the text that the course itself wrote: its notebooks and its right answers.
 
-    The reference code is the most natural answer, so groups arrive at it independently.
+    Those are the natural answers, at which groups arrive independently. The simulated class is
+    made of them too.
     """
     texts = set()
+    for questions in (Path(__file__).parents[1] / "activity/questions", course / "questions"):
+        paths = questions.glob("*/alternatives.py")
+        texts |= {path.read_text(encoding="utf-8", errors="replace") for path in paths}
     for folder in ("notebooks", "solutions"):
         for path in (course / folder).glob("*.ipynb"):
             with suppress(OSError, ValueError, LookupError, TypeError):
                 for cell in json.loads(path.read_bytes())["cells"]:
-                    if folder == "notebooks" or cell["cell_type"] == "code":
-                        texts.add(re.sub(r"\S{200,}", "", "".join(cell["source"])))
+                    texts.add(re.sub(r"\S{200,}", "", "".join(cell["source"])))
     return sorted(texts)
 
 
