@@ -1,6 +1,7 @@
 """Marks one notebook: tries its readings in turn, and keeps each answer's best result."""
 
 import re
+import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import replace
@@ -51,7 +52,7 @@ class Marking:
         for name in self._failing():
             for reading in readings.undisturbed(program, self.set_up, first, name):
                 self._try(reading, [name])
-        self._add_diagnoses()
+        self._complete_feedback()
 
     def _failing(self) -> list[str]:
         """Return the answers that lose marks, apart from those that nobody has begun."""
@@ -64,6 +65,8 @@ class Marking:
 
     def _try(self, reading: Reading, names: list[str], diagnosing: bool = False) -> RemoteAnswers:
         with closing(self.connect(reading, diagnosing)) as run:
+            # Most public examples repeat the hidden rules, so they matter only once one fails.
+            run.skims = not self.program.has_state
             for name, verdicts in self.scorer.judge(run, names).items():
                 if name not in self.verdicts or _rank(verdicts) > _rank(self.verdicts[name]):
                     self.verdicts[name], self._best[name] = verdicts, run
@@ -83,18 +86,19 @@ class Marking:
         if missing and left_out and self._failing():
             yield replace(whole, pretends=True)
 
-    def _add_diagnoses(self) -> None:
-        """Judge the public cases again where a run without diagnoses counts.
+    def _complete_feedback(self) -> None:
+        """Judge the public cases again, in full, for a fault that no diagnosis has looked at.
 
         That takes a new child, since the old one could repeat a hidden input in its feedback.
         """
-        failing = [n for n, own in self.verdicts.items() if own[0].state in ("wrong", "crashed")]
         for run in self._runs:
-            if not run.diagnosing and (names := [n for n in failing if self._best[n] is run]):
+            states = ["right"] * run.skims + ["wrong", "crashed"] * (not run.diagnosing)
+            names = [n for n in self._failing() if self._best[n] is run]
+            names = [n for n in names if self.verdicts[n][0].state in states]
+            if names and time.monotonic() < run.loader.deadline:
                 with closing(self.connect(run.loader.reading, True)) as again:
                     for name, public in self.scorer.judge(again, names, hidden=False).items():
-                        if public[0].causes or public[0].state == self.verdicts[name][0].state:
-                            self.verdicts[name][: len(public)] = public
+                        self.verdicts[name][: len(public)] = public
 
     def flags(self, name: str) -> list[str]:
         """Return the reasons why a person should look at this answer."""

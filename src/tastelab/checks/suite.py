@@ -80,8 +80,8 @@ class Suite:
 
         helpers = {name: self.helpers[name] for name in survey.reads if name in self.helpers}
         later = (c for c in self.cases_for(answers.section)[number:] if c.hidden == case.hidden)
-        upcoming = [example.args for other in later for example in other.examples]
-        for at, example in enumerate(case.examples, 1):
+        upcoming = [example.args for other in later for example in _to_run(answers, other)]
+        for at, example in enumerate(_to_run(answers, case), 1):
             outcome, passed = self._try(answers, case, example, helpers, upcoming[at:])
             if outcome.changed:
                 names = (name for n, name in enumerate(function.params) if n in outcome.changed)
@@ -141,3 +141,8 @@ class Suite:
                 if not example.cpu or outcome.seconds <= example.cpu:
                     return outcome, True
         return outcome, False
+
+
+def _to_run(answers: Answers, case: Case) -> list[Example]:
+    skimmed = answers.skims and not case.hidden
+    return [example for example in case.examples if example.shown or not skimmed]
