@@ -1,6 +1,7 @@
 """`tastelab grade`, end to end."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -112,6 +113,20 @@ def test_a_fault_of_the_grader_spoils_only_that_submission(course, tmp_path, mon
     uploads = {str(n): [save(blank(course).save(), tmp_path / str(n))] for n in range(5)}
     results = dict(Batch(course / "grader", tmp_path / "results").grade(uploads, jobs=2))
     assert [results[key].status for key in uploads] == ["graded"] * 2 + ["error"] + ["graded"] * 2
+
+
+def test_a_rebuild_reaches_kept_work_and_leaves_decisions_alone(own_course, uploads, tmp_path):
+    out = tmp_path / "out"
+    grade(own_course, uploads, out)
+    (out / "decisions.csv").write_text(
+        "student,item,value,reason\ngood.ipynb,q2,9,Why\nx,q2,9,Why\n"
+    )
+    shutil.rmtree(uploads)
+    make_course(own_course, SETTINGS + "[points]\nq1 = 19\n[policy]\nparticipation = 7")
+    done = tastelab("grade", "--course", own_course, "--out", out)
+    assert (done.returncode, "decisions.csv, line 3: no student" in done.stderr) == (1, True)
+    [row] = [row for row in read_grades(out) if row["submission"] == "good.ipynb"]
+    assert (row["q1"], row["q2"], row["total"], row["max_total"]) == ("19", "9", "108", "117")
 
 
 def test_the_example_class_is_graded_and_labelled(course, tmp_path):

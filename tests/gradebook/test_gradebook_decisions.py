@@ -106,6 +106,16 @@ def test_a_nameless_upload_can_be_given_to_a_student_and_scored_by_hand(room):
     assert (row["status"], row["total"], row["flags"], len(room.rows)) == ("graded", "7.5", "", 4)
 
 
+def test_who_a_submission_belongs_to_is_raised_again_when_it_changes(room):
+    room.grade({"b": work(3)}).decide("004,is,b,By email")
+    assert "b has changed since" in room.grade({"b": work(9)}).row("004")["flags"]
+
+
+def test_a_workbook_of_decisions_is_not_passed_over_in_silence(room):
+    save({"decisions.xlsx": "PK"}, room.out)
+    assert "decisions.xlsx is not read" in str(room.grade().summary)
+
+
 def test_staff_choose_which_of_two_submissions_counts(room):
     assert "Conflict" in room.grade({"b": work(9, "|001")}).row("001")["flags"]
     row = room.decide("001,counts,a,Was not in b").row("001")

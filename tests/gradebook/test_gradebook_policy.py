@@ -4,7 +4,7 @@ import re
 
 import msgspec
 import pytest
-from classroom import PLAN, Classroom, replanned, work
+from classroom import PDF, PLAN, Classroom, replanned, work
 
 from tastelab.autograder.outline import Plan, Prompt, Question
 from tastelab.autograder.results import QuestionResult, Result
@@ -153,6 +153,12 @@ def test_sections_on_different_plans_have_their_own_totals_and_share_the_report(
         r"<th>First <span[^>]*>at home for some</span></th>\s*<td><div[^>]*><b[^>]*>50%", report
     )
     assert "The same in 2 submissions" in report
+
+
+def test_an_unreadable_upload_is_out_of_the_points_of_the_students_own_section(tmp_path):
+    room = Classroom(tmp_path, replanned(PLAN, HOMEWORK))
+    room.grade({"dummybeta_12_500_x.pdf": PDF}, "Name,SID,Section\nBeta Dummy,2,B1\n")
+    assert room.decide("2,total,13,Read it").table("total", "max_total") == [("13", "14")]
 
 
 def test_class_work_and_homework_merge_question_by_question(tmp_path):

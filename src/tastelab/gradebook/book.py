@@ -142,7 +142,13 @@ class Gradebook:
         self.register = make(found.rulings) if found.rulings else self._unruled
         self.ruled = found.about
         self._structure_faults += found.faults
-        for key, flag in found.disputes:
+        changed = [
+            (key, f"{key} has changed since staff said who is in it.")
+            for decision, keys in found.about
+            for key in sorted(keys & self.kept.keys())
+            if self._has_changed(key, decision)
+        ]
+        for key, flag in found.disputes + changed:
             self._notices[self.kept[key].submission].append(flag)
         self._shared, groups = defaultdict(list), self.register.groups
         for pair in self.records.shared:
@@ -152,15 +158,18 @@ class Gradebook:
                     self._shared[submission].append(pair)
                     self._notices[submission].append(str(pair))
 
+    def _has_changed(self, key: str, decision: Decision) -> bool:
+        """Return whether a submission differs from the one that a decision was made on."""
+        work, first_read = self.kept[key].work, self.settling.first_read
+        return work != (decision.basis or first_read.setdefault(decision.id, (key, work))[1])
+
     def _withdraw(self, decision: Decision) -> None:
         key = decision.submission or decision.value
         if not (kept := self.kept.get(key)):
             if decision.basis or decision.id in self.settling.first_read:
                 return
             raise ValueError(f"no submission is called “{key}”; copy it from {output.GRADES}")
-        now = items.WITHDRAWN, kept.work
-        basis = decision.basis or self.settling.first_read.setdefault(decision.id, now)[1]
-        if basis == kept.work:
+        if not self._has_changed(key, decision):
             self.withdrawn[key] = decision
         else:
             self._notices[kept.submission].append(

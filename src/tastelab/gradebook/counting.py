@@ -38,9 +38,6 @@ class Counting:
     outline: Outline
     policy: Policy
 
-    def plan_of(self, submission: Submission) -> Plan:
-        return self.outline.plan_of(submission.result.section, submission.result.plan)
-
     def row(self, standing: Standing, extension: Extension = False, chosen: str = "") -> Row:
         """Return the student's row. `chosen` is the key of a submission that staff made count."""
         rows = [self._row_of(standing, one, extension) for one in standing.submissions]
@@ -58,7 +55,8 @@ class Counting:
         return row
 
     def _row_of(self, standing: Standing, submission: Submission, extension: Extension) -> Row:
-        result, plan = submission.result, self.plan_of(submission)
+        result = submission.result
+        plan = self.outline.plan_of(result.section or standing.section, result.plan)
         row = Row(standing, plan, [submission], status=result.status, max_total=plan.max_total)
         section = standing.section or result.section
         late = [self._days_late(submission, section, home, extension) for home in (False, True)]

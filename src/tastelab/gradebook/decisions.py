@@ -147,10 +147,13 @@ class DecisionFiles:
         for path in sorted(self.out.glob("[Dd]ecisions*.[Cc][Ss][Vv]")):
             if path.stat().st_size > MAX_MB * 2**20:
                 raise UserError(f"{path} is past the limit of {MAX_MB} MB; move it elsewhere")
-            content, known = path.read_bytes(), self._files.get(path.name)
-            if not known or known.content != content:
-                known = DecisionFile(path.name, content)
-            files[path.name] = known
+            # On a Mac or Windows, Decisions.csv is the same file as decisions.csv.
+            own = self.out / DECISIONS
+            name = DECISIONS if own.exists() and own.samefile(path) else path.name
+            content, known = path.read_bytes(), self._files.get(name)
+            files[name] = (
+                known if known and known.content == content else DecisionFile(name, content)
+            )
         self._files = files
         rows = [row for file in files.values() for row in file.rows]
         if len(files) > 1:

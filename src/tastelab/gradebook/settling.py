@@ -91,8 +91,9 @@ class Settling:
         names, by_item, fine = self.lasting_names(row.plan), defaultdict(list), set[str]()
         for decision in decisions:
             item, basis = names.get(items.tidy(decision.item), ""), decision.basis
-            if not basis:
-                item, basis = self._as_first_read(row, item, decision)
+            if not basis or item != decision.item:
+                item, first_basis = self._as_first_read(row, item, decision)
+                basis = basis or first_basis
             if items.tidy(item) not in names:
                 if basis:  # It was right once, but the student's plan no longer has that item.
                     faults.append((decision, f"{decision.item} is no longer set; remove the row"))

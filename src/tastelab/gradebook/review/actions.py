@@ -15,8 +15,8 @@ from tastelab.gradebook import items
 from tastelab.gradebook.book import Gradebook
 from tastelab.gradebook.decisions import Decision, stamp
 from tastelab.gradebook.items import COMMENT, EXTENSION, FINE, WITHDRAWN
-from tastelab.gradebook.review.cases import Card, Entry
 from tastelab.gradebook.review.desk import Change
+from tastelab.gradebook.review.views import Card, Entry
 from tastelab.gradebook.rows import Row
 from tastelab.gradebook.settling import label
 

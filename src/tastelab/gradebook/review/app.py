@@ -10,7 +10,7 @@ from flask import Blueprint, Flask, Response, abort, request, url_for
 from tastelab.errors import UserError
 from tastelab.gradebook import figures, items, pages, records
 from tastelab.gradebook.book import Gradebook
-from tastelab.gradebook.review import actions, cases
+from tastelab.gradebook.review import actions, views
 from tastelab.gradebook.review.desk import Desk
 
 HEADERS = {
@@ -59,12 +59,12 @@ def make_app(desk: Desk, token: str) -> Flask:
     return app
 
 
-def _entry(book: Gradebook) -> cases.Entry:
+def _entry(book: Gradebook) -> views.Entry:
     values = request.values
-    return cases.find_entry(book, values.get("submission", ""), values.get("student", ""))
+    return views.find_entry(book, values.get("submission", ""), values.get("student", ""))
 
 
-def _address(entry: cases.Entry) -> str:
+def _address(entry: views.Entry) -> str:
     values: dict[str, Any] = entry.address
     return url_for("pages.entry", **values)
 
@@ -73,14 +73,14 @@ def _pages(desk: Desk) -> Blueprint:
     routes = Blueprint("pages", __name__)
 
     def show(name: str, book: Gradebook, **values: object) -> bytes:
-        values |= {"url_for": url_for, "address": _address, "cases": cases, "desk": desk}
+        values |= {"url_for": url_for, "address": _address, "views": views, "desk": desk}
         return pages.render(f"review/{name}.html", book, **values)
 
     @routes.get("/")
     def home() -> bytes:
         with desk.opened() as book:
             prompts = figures.topics(book.rows)[1]
-            return show("home", book, queue=cases.queue(book), prompts=prompts)
+            return show("home", book, queue=views.queue(book), prompts=prompts)
 
     @routes.get("/students")
     def students() -> bytes:
@@ -90,7 +90,7 @@ def _pages(desk: Desk) -> Blueprint:
     @routes.get("/entry")
     def entry() -> bytes:
         with desk.opened() as book:
-            found, queue = _entry(book), cases.queue(book)
+            found, queue = _entry(book), views.queue(book)
             before = [one for one in queue if one.order < found.order]
             after = [one for one in queue if one.order > found.order]
             return show("entry", book, entry=found, left=len(queue), before=before, after=after)
@@ -101,7 +101,7 @@ def _pages(desk: Desk) -> Blueprint:
             key, prompts = request.args["prompt"], figures.topics(book.rows)[1]
             if key not in prompts:
                 raise UserError(f"The course no longer has the prompt {key}.")
-            cards = cases.cards(book, key)
+            cards = views.cards(book, key)
             return show("mark", book, key=key, prompts=prompts, cards=cards, hider=desk.hider(book))
 
     @routes.get("/file")
@@ -132,7 +132,7 @@ def _actions(desk: Desk) -> Blueprint:
             reply = {"undo": desk.save(book, act(book, entry, request.form))}
             reply["said"] = f"{'Withdrew' if action == 'withdraw' else 'Saved for'} {entry.title}."
             if action == "withdraw" or request.form.get(items.FINE):
-                queue = cases.queue(book)
+                queue = views.queue(book)
                 left = [one for one in queue if one.order >= entry.order] or queue
                 reply["go"] = _address(left[0]) if left else url_for("pages.home")
             return reply
@@ -162,9 +162,9 @@ def _actions(desk: Desk) -> Blueprint:
     return routes
 
 
-def _card(book: Gradebook) -> cases.Card:
+def _card(book: Gradebook) -> views.Card:
     key = request.form["prompt"]
     for answer in figures.answers(book.rows, key):
-        if (card := cases.Card(answer, key)).id == request.form["card"]:
+        if (card := views.Card(answer, key)).id == request.form["card"]:
             return card
     raise UserError("That answer has changed since this page was opened. Reload the page.")
