@@ -81,18 +81,6 @@ class Outline(Struct):
         own = self.sections.get(section, next(iter(self.sections.values()))).plan
         return own if name == own.name else self.plans.get(name, own)
 
-    @property
-    def questions(self) -> list[Question]:
-        return self.plan_of().questions
-
-    @property
-    def prompts(self) -> dict[str, str]:
-        return {number: prompt.text for number, prompt in self.plan_of().prompts.items()}
-
-    @property
-    def max_total(self) -> float:
-        return self.plan_of().max_total
-
 
 class _Stamp(Struct):
     format: int

@@ -17,7 +17,7 @@ from tastelab.gradebook.decisions import Decision, DecisionFiles
 from tastelab.gradebook.exports import Submission
 from tastelab.gradebook.records import Records
 from tastelab.gradebook.register import Register
-from tastelab.gradebook.rows import Row, Standing
+from tastelab.gradebook.rows import Registrant, Row
 from tastelab.gradebook.rulings import read_rulings
 from tastelab.gradebook.settling import Faults, Settling
 
@@ -50,7 +50,7 @@ class Gradebook:
         self._structure_faults: Faults = []
         self._notices: dict[Submission, list[str]] = {}
         self._shared: dict[Submission, list[Shared]] = {}
-        self._made: dict[Standing, tuple[list[Decision], Row]] = {}
+        self._made: dict[Registrant, tuple[list[Decision], Row]] = {}
 
     def refresh(self) -> None:
         """Read the decisions, and work out again the rows that they change."""
@@ -66,19 +66,21 @@ class Gradebook:
             else:
                 by_name[decision.student].append(decision)
         if structure != self._structure:
-            made = {self._facts(standing): made for standing, made in self._made.items()}
+            made = {self._facts(registrant): made for registrant, made in self._made.items()}
             self._structure, self._made = structure, {}
             self._restructure(structure)
-            for standing in self.register.standings if made else ():
-                if same := made.get(self._facts(standing)):
-                    self._made[standing] = same[0], replace(same[1], standing=standing)
+            for registrant in self.register.registrants if made else ():
+                if same := made.get(self._facts(registrant)):
+                    self._made[registrant] = same[0], replace(same[1], registrant=registrant)
         self.faults += self._structure_faults
 
-        own: defaultdict[Standing, list[Decision]] = defaultdict(list)
+        own: defaultdict[Registrant, list[Decision]] = defaultdict(list)
         for name, decisions in by_name.items():
-            for standing in self._find(name, decisions, self.faults):
-                own[standing] += decisions
-        self.rows = [self._row(standing, own[standing]) for standing in self.register.standings]
+            for registrant in self._find(name, decisions, self.faults):
+                own[registrant] += decisions
+        self.rows = [
+            self._row(registrant, own[registrant]) for registrant in self.register.registrants
+        ]
         self.faults = sorted(set(self.faults), key=lambda fault: (fault[0].file, fault[0].line))
         if len(self.settling.first_read) != n_read:
             write_atomically(self.out / FIRST_READ, msgspec.json.encode(self.settling.first_read))
@@ -87,25 +89,30 @@ class Gradebook:
         """Return what it has in common with other groups that are still in the class."""
         return self._shared.get(submission, [])
 
-    def _row(self, standing: Standing, decisions: list[Decision]) -> Row:
-        before, row = self._made.get(standing, ([], None))
+    def _row(self, registrant: Registrant, decisions: list[Decision]) -> Row:
+        before, row = self._made.get(registrant, ([], None))
         # A held row's flags may give line numbers, which change as other rows are removed.
         if not row or row.held or not _same(before, decisions):
-            more = [flag for one in standing.submissions for flag in self._notices.get(one, [])]
-            row, faults = self.settling.row(standing, decisions, self.register, more)
-            self._made[standing] = decisions, row
+            more = [flag for one in registrant.submissions for flag in self._notices.get(one, [])]
+            row, faults = self.settling.row(registrant, decisions, self.register, more)
+            self._made[registrant] = decisions, row
             self.faults += faults
         return row
 
-    def _facts(self, standing: Standing) -> tuple[object, ...]:
+    def _facts(self, registrant: Registrant) -> tuple[object, ...]:
         """Return all that a row is made from, apart from its decisions."""
-        facts: list[object] = [standing.person, standing.ref, standing.may_have, *standing.flags]
-        facts += [(c.submission, c.doubt, c.typed, c.uploaded) for c in standing.claims]
-        for one in standing.submissions:
+        facts: list[object] = [
+            registrant.person,
+            registrant.ref,
+            registrant.may_have,
+            *registrant.flags,
+        ]
+        facts += [(c.submission, c.doubt, c.typed, c.uploaded) for c in registrant.claims]
+        for one in registrant.submissions:
             facts += [one, *self._notices.get(one, ()), *(s.ref for s in self.register.groups[one])]
         return tuple(facts)
 
-    def _find(self, name: str, decisions: Sequence[Decision], faults: Faults) -> list[Standing]:
+    def _find(self, name: str, decisions: Sequence[Decision], faults: Faults) -> list[Registrant]:
         try:
             if found := self.register.find(name):
                 return found

@@ -8,7 +8,7 @@ from functools import lru_cache
 from tastelab.autograder.outline import Outline, Plan
 from tastelab.gradebook.exports import Submission
 from tastelab.gradebook.policy import Policy
-from tastelab.gradebook.rows import QuestionScore, Row, Standing, WrittenAnswer
+from tastelab.gradebook.rows import QuestionScore, Registrant, Row, WrittenAnswer
 
 # A new due date, more time, or "yes" for no penalty however late.
 Extension = datetime | timedelta | bool
@@ -38,12 +38,12 @@ class Counting:
     outline: Outline
     policy: Policy
 
-    def row(self, standing: Standing, extension: Extension = False, chosen: str = "") -> Row:
+    def row(self, registrant: Registrant, extension: Extension = False, chosen: str = "") -> Row:
         """Return the student's row. `chosen` is the key of a submission that staff made count."""
-        rows = [self._row_of(standing, one, extension) for one in standing.submissions]
+        rows = [self._row_of(registrant, one, extension) for one in registrant.submissions]
         if not rows:
-            plan = self.outline.plan_of(standing.section)
-            return Row(standing, plan, max_total=plan.max_total)
+            plan = self.outline.plan_of(registrant.section)
+            return Row(registrant, plan, max_total=plan.max_total)
         # Of two that rank the same, the later wins.
         row, *others = sorted(rows, key=lambda one: _rank(one, chosen))[::-1] if rows[1:] else rows
         if row.scores and has_homework(row.plan) and not chosen:
@@ -54,11 +54,11 @@ class Counting:
         ]
         return row
 
-    def _row_of(self, standing: Standing, submission: Submission, extension: Extension) -> Row:
+    def _row_of(self, registrant: Registrant, submission: Submission, extension: Extension) -> Row:
         result = submission.result
-        plan = self.outline.plan_of(result.section or standing.section, result.plan)
-        row = Row(standing, plan, [submission], status=result.status, max_total=plan.max_total)
-        section = standing.section or result.section
+        plan = self.outline.plan_of(result.section or registrant.section, result.plan)
+        row = Row(registrant, plan, [submission], status=result.status, max_total=plan.max_total)
+        section = registrant.section or result.section
         late = [self._days_late(submission, section, home, extension) for home in (False, True)]
         row.days_late = late[has_homework(plan)]
         if result.status != "graded":
@@ -78,7 +78,7 @@ class Counting:
                 row.answers[prompt.key] = WrittenAnswer(
                     number, prompt, text, submission, thin, days
                 )
-        if len(standing.submissions) > 1:
+        if len(registrant.submissions) > 1:
             self.add_up(row)  # To be ranked.
         return row
 
@@ -159,7 +159,7 @@ def _rank(row: Row, chosen: str) -> tuple[float, ...]:
     Work that the grader failed on may be the best, and a zero never replaces an unreadable upload.
     """
     [submission] = row.counted
-    uploaded = any(c.uploaded for c in row.standing.claims if c.submission is submission)
+    uploaded = any(c.uploaded for c in row.registrant.claims if c.submission is submission)
     failed, unread = row.status == "error", row.status == "unreadable"
     on_time, answered = not row.days_late, len(row.answers)
     return submission.key == chosen, failed, row.total or 0, unread, on_time, answered, uploaded

@@ -61,7 +61,7 @@ class Cohort:
     def __init__(self, title: str, rows: list[Row]) -> None:
         self.title, self.rows = title, rows
         self.statuses = Counter(row.status for row in rows)
-        self.submissions = {one for row in rows for one in row.standing.submissions}
+        self.submissions = {one for row in rows for one in row.registrant.submissions}
         self.questions, self.prompts = topics(rows)
         graded = [(row.total, row) for row in rows if row.total is not None]
         self.graded = [row for _, row in graded]

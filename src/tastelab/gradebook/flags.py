@@ -10,7 +10,7 @@ MAX_GROUP = 3
 
 def raise_flags(row: Row, register: Register, counting: Counting) -> None:
     """Add the row's flags. Those that put its score in doubt also hold it back."""
-    standing = row.standing
+    registrant = row.registrant
     for one in row.counted:
         row.flags += _problems(one) + _membership(row, one, register)
     if submission := row.submission:
@@ -19,11 +19,11 @@ def raise_flags(row: Row, register: Register, counting: Counting) -> None:
         checked = listed and used and any(register.enrolled.values())
         if checked and used not in register.enrolled.get(listed, []):
             row.flags.append(f"Wrong section: the notebook is {used}'s; the roster says {listed}.")
-    for claim in standing.claims:
+    for claim in registrant.claims:
         if claim.doubt:
             (row.hold if claim.submission in row.counted else row.flags.append)(claim.doubt)
-    row.flags += standing.flags
-    if row.counted and standing.may_have > sum(score.points for score in row.scores.values()):
+    row.flags += registrant.flags
+    if row.counted and registrant.may_have > sum(score.points for score in row.scores.values()):
         row.hold("Better work that is matched to nobody may be theirs.")
 
 
@@ -53,7 +53,7 @@ def _lateness(row: Row, submission: Submission, counting: Counting) -> list[str]
 
 
 def _membership(row: Row, counted: Submission, register: Register) -> list[str]:
-    own, flags = [claim for claim in row.standing.claims if claim.submission is counted], []
+    own, flags = [claim for claim in row.registrant.claims if claim.submission is counted], []
     if own and counted.result.members and not any(claim.typed for claim in own):
         flags.append(f"On the {counted.platform} submission, but not in its group cell.")
     if own and counted.platform == "Gradescope" and not any(claim.uploaded for claim in own):

@@ -17,7 +17,7 @@ from tastelab.gradebook.decisions import stamp
 from tastelab.gradebook.exports import Submission
 from tastelab.gradebook.output import FEEDBACK
 from tastelab.gradebook.prose import NameHider, markdown
-from tastelab.gradebook.rows import Row, Standing
+from tastelab.gradebook.rows import Registrant, Row
 from tastelab.gradebook.settling import describe
 
 STATES = {
@@ -77,11 +77,11 @@ def feedback_pages(book: Gradebook) -> tuple[dict[str, bytes], dict[Row, str]]:
         values = {"row": row, "names": names, "named": named, "counts_for": counts_for}
         pages[path] = render("feedback.html", book, **values)
 
-    rows = {row.standing: row for row in book.rows}
-    for submission, standings in book.register.groups.items():
-        named = [rows[standing] for standing in standings]
+    rows = {row.registrant: row for row in book.rows}
+    for submission, registrants in book.register.groups.items():
+        named = [rows[registrant] for registrant in registrants]
         counted = [row for row in named if row.counted == [submission]]
-        plain = book.settling.counting.row(Standing(named[0].person, [submission]))
+        plain = book.settling.counting.row(Registrant(named[0].person, [submission]))
         book.settling.counting.add_up(plain)
         shown = counted[0] if len(counted) == len(named) else plain
         if counted and all(_as_shown(row) == _as_shown(shown) for row in counted):
@@ -91,13 +91,13 @@ def feedback_pages(book: Gradebook) -> tuple[dict[str, bytes], dict[Row, str]]:
     for row in book.rows:
         if row not in paths and (row.counted or row.decisions):
             key = row.submission.key if row.submission else "no submission"
-            add(page_named(key, row.standing.ref), row, [row], [row])
+            add(page_named(key, row.registrant.ref), row, [row], [row])
     return pages, paths
 
 
 def _name(row: Row, submission: Submission | None) -> str:
     """A doubtful match may be to someone outside the group, so it keeps the name as typed."""
-    claims = (claim for claim in row.standing.claims if claim.submission is submission)
+    claims = (claim for claim in row.registrant.claims if claim.submission is submission)
     return next((claim.person.name for claim in claims if claim.doubt), row.person.name)
 
 

@@ -12,7 +12,7 @@ from tastelab.gradebook.counting import FILLER
 from tastelab.gradebook.exports import Submission
 from tastelab.gradebook.people import Person
 from tastelab.gradebook.register import Register
-from tastelab.gradebook.rows import Standing
+from tastelab.gradebook.rows import Registrant
 
 HIDDEN = "▒▒▒"
 MIN_ID = 4  # A shorter number in an answer is more likely a figure than an id.
@@ -49,7 +49,7 @@ class NameHider:
         self._pairs: set[tuple[str, str]] = set()
         self._ids: set[str] = set()
         self._unspaced: set[str] = set()
-        for person in _people(register.standings):
+        for person in _people(register.registrants):
             words = person.words
             self._words.update(word for word in words if len(word) > 1 and word not in FILLER)
             self._pairs.update((a, b) for a in words for b in words if a != b)
@@ -61,7 +61,7 @@ class NameHider:
     def hide(self, text: str, submissions: Collection[Submission]) -> str:
         """Return an answer of these submissions, with nobody's name left in it."""
         if (key := (text, *submissions)) not in self._done:
-            authors = (standing for one in submissions for standing in self._groups[one])
+            authors = (registrant for one in submissions for registrant in self._groups[one])
             self._done[key] = self._hide(text, _people(authors))
         return self._done[key]
 
@@ -94,8 +94,8 @@ class NameHider:
         return text
 
 
-def _people(standings: Iterable[Standing]) -> Iterator[Person]:
+def _people(registrants: Iterable[Registrant]) -> Iterator[Person]:
     """Yield students as the gradebook has them, and as their groups typed them."""
-    for standing in standings:
-        yield standing.person
-        yield from (claim.person for claim in standing.claims)
+    for registrant in registrants:
+        yield registrant.person
+        yield from (claim.person for claim in registrant.claims)

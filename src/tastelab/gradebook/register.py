@@ -10,7 +10,7 @@ from tastelab.gradebook.exports import Submission
 from tastelab.gradebook.identity import Claim, Ruling, hint, identify
 from tastelab.gradebook.people import Directory, Person
 from tastelab.gradebook.roster import sections_in
-from tastelab.gradebook.rows import Standing
+from tastelab.gradebook.rows import Registrant
 
 
 class Register:
@@ -25,61 +25,63 @@ class Register:
         listed, order = set(roster.students), {one: n for n, one in enumerate(submissions)}
         # The sections of this course that each of the roster's own wordings names.
         self.enrolled = {text: sections_in(text, sections) for text in {p.section for p in people}}
-        self.groups: dict[Submission, list[Standing]] = {one: [] for one in submissions}
-        self.standings: list[Standing] = []
+        self.groups: dict[Submission, list[Registrant]] = {one: [] for one in submissions}
+        self.registrants: list[Registrant] = []
         for student, claims in identify(submissions, roster, rulings).items():
             own = sorted({claim.submission for claim in claims}, key=order.__getitem__)
             enrolled = self.enrolled.get(student.person.section, [])
             section = enrolled[0] if len(enrolled) == 1 else ""
             flags, may_have = list(student.flags), student.may_have
             self._add(
-                Standing(student.person, own, claims, student in listed, section, flags, may_have)
+                Registrant(student.person, own, claims, student in listed, section, flags, may_have)
             )
-        self.standings.sort(key=lambda s: (s.person.words[-1:], s.person.words, str(s.person)))
+        self.registrants.sort(key=lambda s: (s.person.words[-1:], s.person.words, str(s.person)))
         for submission in [one for one, group in self.groups.items() if not group]:
             likely = [student.person for student in hint(submission, roster)]
             suggests = f" The file's name suggests {likely[0]}." if len(likely) == 1 else ""
             flags = [f"Nobody is named.{suggests}"]
-            self._add(Standing(Person(), [submission], flags=flags, suggested=likely[:MAX_LISTED]))
+            self._add(
+                Registrant(Person(), [submission], flags=flags, suggested=likely[:MAX_LISTED])
+            )
 
-        self._named: defaultdict[str, list[Standing]] = defaultdict(list)
+        self._named: defaultdict[str, list[Registrant]] = defaultdict(list)
         self._placed = {one.key: group for one, group in self.groups.items()}
-        for standing in self.standings:
-            names = _names(standing.person)
+        for registrant in self.registrants:
+            names = _names(registrant.person)
             for name in {*names, *map(_loose, names)}:
-                self._named[name].append(standing)
-            self._placed |= {_place(claim): [standing] for claim in standing.claims}
-        for standing in self.standings:
-            standing.ref = self._ref(standing, has_roster=bool(people))
+                self._named[name].append(registrant)
+            self._placed |= {_place(claim): [registrant] for claim in registrant.claims}
+        for registrant in self.registrants:
+            registrant.ref = self._ref(registrant, has_roster=bool(people))
 
-    def _ref(self, standing: Standing, has_roster: bool) -> str:
+    def _ref(self, registrant: Registrant, has_roster: bool) -> str:
         """Someone who is not on the roster goes by their place in a submission.
 
         Then what staff decide follows the work when they later say who it is.
         """
-        places = [*map(_place, standing.claims), *(one.key for one in standing.submissions)]
-        names = _names(standing.person) if standing.on_roster or not has_roster else []
-        unique = (name for name in names if self._fitting(name) == [standing])
+        places = [*map(_place, registrant.claims), *(one.key for one in registrant.submissions)]
+        names = _names(registrant.person) if registrant.on_roster or not has_roster else []
+        unique = (name for name in names if self._fitting(name) == [registrant])
         return next(unique, "") or (places + names)[0]
 
-    def _add(self, standing: Standing) -> None:
-        self.standings.append(standing)
-        for submission in standing.submissions:
-            self.groups[submission].append(standing)
+    def _add(self, registrant: Registrant) -> None:
+        self.registrants.append(registrant)
+        for submission in registrant.submissions:
+            self.groups[submission].append(registrant)
 
-    def _fitting(self, text: str) -> list[Standing]:
+    def _fitting(self, text: str) -> list[Registrant]:
         """Someone who typed a classmate's id has a row too, but the id means the classmate."""
         found = self._named.get(text) or self._named.get(_loose(text), [])
-        return [standing for standing in found if standing.on_roster] or found
+        return [registrant for registrant in found if registrant.on_roster] or found
 
-    def find(self, text: str) -> list[Standing]:
+    def find(self, text: str) -> list[Registrant]:
         """Return the student with this id, email or name, or the group of this submission.
 
         Raises ValueError if it fits several students.
         """
         if len(found := self._fitting(text)) > 1:
-            people = " and ".join(str(standing.person) for standing in found[:3])
-            refs = " or ".join(f"“{standing.ref}”" for standing in found[:3])
+            people = " and ".join(str(registrant.person) for registrant in found[:3])
+            refs = " or ".join(f"“{registrant.ref}”" for registrant in found[:3])
             raise ValueError(f"“{text}” fits {people}; write {refs}")
         return found or self._placed.get(text, [])
 

@@ -13,7 +13,7 @@ STATUSES = ("graded", "unreadable", "missing", "error", "excused")
 
 
 @dataclass(eq=False)
-class Standing:
+class Registrant:
     """What is known of a student before any score is worked out."""
 
     person: Person  # It is empty for a submission that names nobody.
@@ -54,7 +54,7 @@ class WrittenAnswer:
 
 @dataclass(eq=False)
 class Row:
-    standing: Standing
+    registrant: Registrant
     plan: Plan
     counted: list[Submission] = field(default_factory=list)  # Several only if homework merges.
     superseded: list[Submission] = field(default_factory=list)
@@ -77,7 +77,7 @@ class Row:
 
     @property
     def person(self) -> Person:
-        return self.standing.person
+        return self.registrant.person
 
     @property
     def submission(self) -> Submission | None:
@@ -86,7 +86,7 @@ class Row:
     @property
     def section(self) -> str:
         used = self.submission.result.section if self.submission else ""
-        return used or self.standing.section or self.person.section
+        return used or self.registrant.section or self.person.section
 
     @property
     def excused(self) -> bool:

@@ -25,8 +25,8 @@ class Naming:
 def read_rulings(decisions: Sequence[Decision], register: Register) -> Naming:
     """`register` is the class as it is without any rulings."""
     claims = defaultdict(list)
-    for standing in register.standings:
-        for claim in standing.claims:
+    for registrant in register.registrants:
+        for claim in registrant.claims:
             claims[claim.submission.key].append(claim)
     keys, found = {submission.key for submission in register.groups}, Naming()
     by_name: defaultdict[tuple[str, str], dict[Ruling, Decision]] = defaultdict(dict)

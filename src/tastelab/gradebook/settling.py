@@ -13,7 +13,7 @@ from tastelab.gradebook.exports import Submission
 from tastelab.gradebook.flags import raise_flags, unread_answers
 from tastelab.gradebook.items import COMMENT, COUNTS, EXCUSED, EXTENSION, FINE, PROMPT, TOTAL
 from tastelab.gradebook.register import Register
-from tastelab.gradebook.rows import Row, Standing, WrittenAnswer
+from tastelab.gradebook.rows import Registrant, Row, WrittenAnswer
 
 Faults = list[tuple[Decision, str]]  # Rows that cannot be applied, each with the cause and the fix.
 
@@ -28,7 +28,11 @@ class Settling:
     _names: dict[int, dict[str, str]] = field(default_factory=dict)
 
     def row(
-        self, standing: Standing, decisions: Sequence[Decision], register: Register, more: list[str]
+        self,
+        registrant: Registrant,
+        decisions: Sequence[Decision],
+        register: Register,
+        more: list[str],
     ) -> tuple[Row, Faults]:
         """Return the finished row. `more` are flags that come from comparing submissions."""
         faults: Faults = []
@@ -36,13 +40,15 @@ class Settling:
         early = defaultdict(list)
         for decision in decisions:
             item = items.tidy(decision.item)
-            if item == EXTENSION or (item == COUNTS and not self._chose_lost(standing, decision)):
+            if item == EXTENSION or (item == COUNTS and not self._chose_lost(registrant, decision)):
                 early[item].append(decision)
         # These two decide which work counts, and so which plan the other items belong to.
-        row = self.counting.row(standing)
+        row = self.counting.row(registrant)
         if early:
             values = self._agreed(row, early, faults, doubts)
-            row = self.counting.row(standing, values.get(EXTENSION, False), values.get(COUNTS, ""))
+            row = self.counting.row(
+                registrant, values.get(EXTENSION, False), values.get(COUNTS, "")
+            )
         raise_flags(row, register, self.counting)
         row.flags += more
         if early.get(COUNTS) and not doubts:
@@ -77,7 +83,7 @@ class Settling:
             return ""  # It is usually given before the work comes in.
         if item in row.scores and has_homework(row.plan):
             return stamp(self.work[row.scores[item].submission])
-        return stamp(*sorted({self.work[one] for one in row.standing.submissions}))
+        return stamp(*sorted({self.work[one] for one in row.registrant.submissions}))
 
     def lasting_names(self, plan: Plan) -> dict[str, str]:
         if id(plan) not in self._names:
@@ -117,15 +123,15 @@ class Settling:
                 by_item[item] = fresh
         return by_item, fine
 
-    def _chose_lost(self, standing: Standing, decision: Decision) -> bool:
+    def _chose_lost(self, registrant: Registrant, decision: Decision) -> bool:
         """Return whether staff chose a submission that has stopped being this student's."""
-        theirs = any(one.key == decision.value for one in standing.submissions)
+        theirs = any(one.key == decision.value for one in registrant.submissions)
         return bool(decision.basis and not theirs)
 
     def _as_first_read(self, row: Row, item: str, decision: Decision) -> tuple[str, str]:
         key = decision.id
-        if any(one.key == decision.student for one in row.standing.submissions):
-            key += f" {row.standing.ref}"  # It applies to each of the group separately.
+        if any(one.key == decision.student for one in row.registrant.submissions):
+            key += f" {row.registrant.ref}"  # It applies to each of the group separately.
         if item and key not in self.first_read:
             flags = map(stamp, row.flags + unread_answers(row)) if item == FINE else ()
             self.first_read[key] = item, " ".join([self.basis(row, item), *flags])
@@ -173,7 +179,7 @@ class Settling:
         if item in (EXCUSED, FINE):
             return items.yes(text)
         if item == COUNTS:
-            keys = [submission.key for submission in row.standing.submissions]
+            keys = [submission.key for submission in row.registrant.submissions]
             if (key := text or decision.submission) not in keys:
                 raise ValueError(f"“{key}” is not theirs; write one of {', '.join(keys) or 'none'}")
             return key

@@ -28,7 +28,7 @@ MARKED, LOOKED = "Marked in review.", "Looked, it is fine."
 
 def decide(book: Gradebook, entry: Entry, form: Form) -> list[Change]:
     """Return the changes for the points, comment, extension or excusal that were filled in."""
-    rows = [row for row in entry.rows if row.standing.ref in form.getlist("who")]
+    rows = [row for row in entry.rows if row.registrant.ref in form.getlist("who")]
     if not rows:
         raise UserError("Tick at least one student.")
     reason, seen = form.get("reason", "").strip(), set(form.get("seen", "").split())
@@ -59,12 +59,14 @@ def _set(
 ) -> list[Change]:
     # A decision that was typed for a whole group stays, unless the whole group is changed.
     others = {s for row in rows for one in row.counted for s in book.register.groups[one]}
-    others -= {row.standing for row in rows}
+    others -= {row.registrant for row in rows}
     changes: list[Change] = []
     for row in rows:
         if items.tidy(item) not in book.settling.lasting_names(row.plan):
             raise UserError(f"{row.person} was not set {item}.")
-        new = Decision(row.standing.ref, item, value, reason, basis=book.settling.basis(row, item))
+        new = Decision(
+            row.registrant.ref, item, value, reason, basis=book.settling.basis(row, item)
+        )
         try:
             meant = book.settling.value(row, item, new)
         except ValueError as error:
@@ -96,7 +98,7 @@ def _fine(book: Gradebook, rows: Sequence[Row], shown: set[str], reason: str) ->
         seals = map(stamp, (*row.settled, *flags))
         basis = " ".join([book.settling.basis(row, FINE), *seals])
         stale = [one for on, one in row.decisions if on == FINE and one in row.stale]
-        changes.append((Decision(row.standing.ref, FINE, "yes", reason, basis=basis), stale))
+        changes.append((Decision(row.registrant.ref, FINE, "yes", reason, basis=basis), stale))
     return changes
 
 
@@ -146,7 +148,7 @@ def revise(book: Gradebook, form: Form) -> list[Change]:
     for row in book.rows:
         for item, one in row.decisions:
             if one.id == old[0].id and item not in (FINE, EXTENSION):
-                basis, ref = book.settling.basis(row, item), row.standing.ref
+                basis, ref = book.settling.basis(row, item), row.registrant.ref
                 new = Decision(ref, item, one.value, one.reason, one.submission, basis=basis)
                 changes.append((structs.replace(new, more=one.more), old))
     return changes

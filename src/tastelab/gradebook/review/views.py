@@ -23,7 +23,7 @@ class Entry:
     def address(self) -> dict[str, str]:
         if self.submission:
             return {"submission": self.submission.key}
-        return {"student": self.rows[0].standing.ref}
+        return {"student": self.rows[0].registrant.ref}
 
     @property
     def order(self) -> tuple[bool, str]:
@@ -35,7 +35,7 @@ class Entry:
 
     @property
     def rivals(self) -> list[Submission]:
-        own = (one for row in self.rows for one in row.standing.submissions)
+        own = (one for row in self.rows for one in row.registrant.submissions)
         return [one for one in dict.fromkeys(own) if one is not self.submission]
 
 
@@ -50,7 +50,7 @@ def queue(book: Gradebook) -> list[Entry]:
 def find_entry(book: Gradebook, submission: str, student: str) -> Entry:
     if student:
         for row in book.rows:
-            if row.standing.ref == student:
+            if row.registrant.ref == student:
                 return (
                     find_entry(book, row.submission.key, "")
                     if row.submission
@@ -58,7 +58,7 @@ def find_entry(book: Gradebook, submission: str, student: str) -> Entry:
                 )
     elif submission in book.kept and submission not in book.withdrawn:
         found = book.kept[submission].submission
-        named = [row for row in book.rows if found in row.standing.submissions]
+        named = [row for row in book.rows if found in row.registrant.submissions]
         return Entry(found, [row for row in named if found in row.counted] or named)
     raise UserError(f"{submission or student} is no longer in the class.")
 
@@ -66,9 +66,9 @@ def find_entry(book: Gradebook, submission: str, student: str) -> Entry:
 def claims_in(book: Gradebook, submission: Submission) -> list[tuple[Claim, str]]:
     """Return each name in a submission, with the student on the roster that it is taken to be."""
     return [
-        (claim, standing.ref if standing.on_roster else "")
-        for standing in book.register.groups[submission]
-        for claim in standing.claims
+        (claim, registrant.ref if registrant.on_roster else "")
+        for registrant in book.register.groups[submission]
+        for claim in registrant.claims
         if claim.submission is submission
     ]
 
