@@ -74,7 +74,7 @@ def test_only_the_activity_names_a_question():
     [
         ("    # A giveaway.\n    y = x + 1\n    return y\n", "    ...\n"),
         (
-            "    y = 2\n    ### begin solution\n    z = x * y\n    ### end solution\n    return z\n",
+            "    y = 2\n    ## begin solution\n    z = x * y\n    ## end solution\n    return z\n",
             "    y = 2\n    z = ...\n    return z\n",
         ),
         (

@@ -37,8 +37,12 @@ def staff_sheet(project: Project, script: Script, solved: NotebookNode) -> str:
         if drawn and any(block.label == "plot" for block in chapter.staff):
             pictures[drawn[0]["text/plain"]] = drawn[0]["image/png"]
         for answer in part.asked:
-            mistakes = list(answer.mistakes.values())[: max(3 // len(part.asked), 1)]
-            likeliest += [(part.number, mistake) for mistake in mistakes]
+            mistakes = [
+                (part.number, mistake)
+                for source, mistake in answer.mistakes.items()
+                if part.task != "fill" or (answer.reference and answer.reference.could_be_filled_as(source))
+            ]
+            likeliest += mistakes[: max(3 // len(part.asked), 1)]
     names = {
         "course": project.course.name,
         "plan": script.layout.name,

@@ -88,6 +88,11 @@ class Reference:
         ends = (node.lineno if hasattr(node, "body") else node.end_lineno for node in nodes)
         return [" ".join(lines[n.lineno - 1 : end]).strip() for n, end in zip(nodes, ends)]
 
+    def could_be_filled_as(self, source: str) -> bool:
+        """Return whether this edit of `bare` leaves alone all that the fill stub gives."""
+        changed = {line.strip() for line in {*self.bare.splitlines()} - {*source.splitlines()}}
+        return not self._fills or bool(changed) and changed <= set(map(ast.unparse, self._fills))
+
     @cached_property
     def _spans(self) -> list[tuple[int, int]]:
         """The ranges of lines that are solution. With no blocks marked, all of the body is."""
