@@ -40,7 +40,8 @@ def staff_sheet(project: Project, script: Script, solved: NotebookNode) -> str:
             mistakes = [
                 (part.number, mistake)
                 for source, mistake in answer.mistakes.items()
-                if part.task != "fill" or (answer.reference and answer.reference.could_be_filled_as(source))
+                if part.task != "fill"
+                or (answer.reference and answer.reference.could_be_filled_as(source))
             ]
             likeliest += mistakes[: max(3 // len(part.asked), 1)]
     names = {

@@ -91,7 +91,7 @@ class Reference:
     def could_be_filled_as(self, source: str) -> bool:
         """Return whether this edit of `bare` leaves alone all that the fill stub gives."""
         changed = {line.strip() for line in {*self.bare.splitlines()} - {*source.splitlines()}}
-        return not self._fills or bool(changed) and changed <= set(map(ast.unparse, self._fills))
+        return not self._fills or (bool(changed) and changed <= set(map(ast.unparse, self._fills)))
 
     @cached_property
     def _spans(self) -> list[tuple[int, int]]:

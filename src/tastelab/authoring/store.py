@@ -13,7 +13,7 @@ from tastelab.errors import UserError
 from tastelab.files import Ledger, digest_of
 
 MANIFEST = ".tastelab-manifest.json"
-ZIP = "grader/autograder.zip"  # It is not committed, so it carries a seal in place of a digest.
+ZIP = ".zip"  # Zips are not committed, so each carries a seal in place of a digest.
 FOLDERS = ("notebooks/", "solutions/", "synthetic/", "grader/")
 SOLUTION, STAFF_SHEET = "-solution.ipynb", "-staff.html"
 _PICTURE = re.compile(rb"iVBORw0KGgo[A-Za-z0-9+/=]*")  # A PNG file in base64.
@@ -41,7 +41,7 @@ def install(stage: Path, folder: Path, force: bool) -> list[str]:
         if name not in changes and digests != [present := digest_of((folder / name).read_bytes())]:
             # The file stays as it is, and it is ours only if it was before.
             digests = [present] if present in old.get(name, []) else old.get(name, digests)
-        new[name] = [] if name == ZIP else digests
+        new[name] = [] if name.endswith(ZIP) else digests
 
     ledger.expect(new)
     undo: list[tuple[Path, Path]] = []
@@ -67,9 +67,9 @@ def install(stage: Path, folder: Path, force: bool) -> list[str]:
 
 
 def differences(stage: Path, folder: Path) -> list[str]:
-    """Return the files that `install` would change. A fresh clone may lack the zip."""
+    """Return the files that `install` would change. A fresh clone may lack the zips."""
     changes = _changes(stage, folder, Ledger(folder / MANIFEST))
-    return [name for name in changes if name != ZIP or (folder / ZIP).exists()]
+    return [name for name in changes if not name.endswith(ZIP) or (folder / name).exists()]
 
 
 def strays(stage: Path, folder: Path, under: str) -> list[Path]:
@@ -88,7 +88,8 @@ def _changes(stage: Path, folder: Path, ledger: Ledger) -> list[str]:
 
 
 def _is_edited(name: str, ledger: Ledger) -> bool:
-    return ledger.is_edited(name) and not (name == ZIP and is_untouched(ledger.path.parent / ZIP))
+    path = ledger.path.parent / name
+    return ledger.is_edited(name) and not (name.endswith(ZIP) and is_untouched(path))
 
 
 def _names(folder: Path, under: str = "") -> list[str]:
@@ -116,7 +117,7 @@ def _essence(name: str, content: bytes) -> bytes:
     That is how a zip is compressed, how a picture is drawn, and a solution's outputs. The code and
     data that give those outputs are in the solution's cells, so a real change still shows.
     """
-    if name.endswith(".zip"):
+    if name.endswith(ZIP):
         return _listing(content)
     if name.endswith(SOLUTION):
         cells = json.loads(content)["cells"]
