@@ -110,6 +110,7 @@ def test_text_that_may_be_no_name_gives_a_flag_and_no_row(room, text, roster):
 
 def test_without_a_roster_names_run_together_give_one_flagged_submission(room):
     assert scored(room.grade({"a.ipynb": typed("Ada Quillon Chen Brandel")})) == [("", "yes")]
+    assert "may be more than one person" in room.rows[0]["flags"]
 
 
 def test_a_mistyped_name_points_to_the_student_it_may_be(room):

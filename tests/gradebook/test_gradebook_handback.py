@@ -5,7 +5,7 @@ import zipfile
 
 import nbformat
 import pytest
-from classroom import PDF, Classroom, work
+from classroom import ERROR, PDF, Classroom, work
 from importers import CanvasReplica, MoodleReplica
 
 from tastelab.errors import UserError
@@ -104,6 +104,12 @@ def test_canvas_feedback_opens_under_the_name_of_the_latest_upload(room, canvas)
     assert "For the pair." in shown(attached[5001][1])
     assert "best." in shown(attached[5015][1])
     assert "Brandel, Chen (1002), with no notebook or zip of their own" in str(room.summary)
+
+
+def test_a_fault_of_ours_is_not_sent_back_as_feedback(room, canvas):
+    files = {"quillonada_5001_70001_lab.ipynb": ERROR, "ortizmax_5015_70009_lab-1.ipynb": PDF}
+    attached = canvas.upload_feedback(room.grade(files, EXPORT).out / "canvas-feedback.zip")
+    assert list(attached) == [5015] and "It is no notebook." in shown(attached[5015][1])
 
 
 def test_a_zip_is_answered_with_a_zip_and_a_pdf_is_not_answered(room, canvas):

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from tastelab.gradebook.exports import Submission
 from tastelab.gradebook.people import Person
 
+_UNSETTLED = "until the group's grades are settled"
+
 
 @dataclass(frozen=True, eq=False)
 class Mark:
@@ -30,6 +32,11 @@ class Mark:
         return round((self.total or 0) * scale, 2)
 
     @property
+    def is_pending(self) -> bool:
+        """Whether the feedback may still change, because of a doubt or a fault of the grader's."""
+        return bool(self.held) or any(one.result.status == "error" for one in self.submissions[:1])
+
+    @property
     def obstacle(self) -> str:
         """Why no platform can be given this grade, or "" if one can."""
         if self.held:
@@ -49,8 +56,8 @@ def by_submission(marks: Iterable[Mark], platform: str) -> dict[Submission, list
 
 
 def shared_page(submission: Submission, marks: Sequence[Mark], pages: Mapping[str, bytes]) -> bytes:
-    """Return a page that the whole group may see, or b"" while any of their marks is held."""
-    if any(mark.held for mark in marks):
+    """Return a page that the whole group may see, or b"" while any of their marks is pending."""
+    if any(mark.is_pending for mark in marks):
         return b""
     own = {mark.page for mark in marks}
     return own.pop() if len(own) == 1 else pages.get(submission.key, b"")
@@ -61,7 +68,7 @@ def unreached(
 ) -> dict[Mark, str]:
     """Return why each student who has feedback gets none. `waiting` share a file that is held."""
     return {
-        mark: "until the group's grades are settled" if mark.held or mark in waiting else otherwise
+        mark: _UNSETTLED if mark.is_pending or mark in waiting else otherwise
         for mark in marks
         if mark.submissions and mark not in reached
     }

@@ -103,14 +103,22 @@ def _split(member: Member, roster: Directory) -> list[Member]:
 
 def _overlooked(cell: str, members: list[Member], roster: Directory) -> Iterator[Member]:
     """Yield the students who are in the cell, but in none of the members that were read."""
-    people = list(map(person_of, members))
     read = plain(" ".join(f"{member.name} {member.id} {member.email}" for member in members))
-    words = set(_WORD.findall(read))
+    words = {"group", *_WORD.findall(read)}
+
+    def is_new(text: str) -> bool:
+        return not words.issuperset(_WORD.findall(plain(text)))
+
+    lines = list(filter(is_new, cell.replace(FORMAT_HINT, "").splitlines()))
+    people = map(person_of, members) if lines else ()
     known = {student for one in people for student in roster.by_key(one) + roster.by_name(one)}
-    for line in cell.replace(FORMAT_HINT, "").splitlines():
+    for line in lines:
         for mention in mentions(line, roster):
-            is_new = not words.issuperset(_WORD.findall(plain(str(mention.member))))
-            if is_new and mention.students and known.isdisjoint(mention.students):
+            if (
+                mention.students
+                and known.isdisjoint(mention.students)
+                and is_new(str(mention.member))
+            ):
                 known.update(mention.students)
                 yield _doubted(mention.member)
 

@@ -10,6 +10,7 @@ from functools import cached_property
 
 ACCOUNTS = ("canvas_id", "moodle_id", "brightspace_id")  # A platform sets them, so none has a typo.
 KEYS = (*ACCOUNTS, "id", "email", "login")
+COMMON_WORD = 100  # A word in more names than this tells nobody apart, and is slow to follow up.
 # Accents and apostrophes are removed, as are the strokes that Unicode does not count as accents.
 _PLAIN = str.maketrans("øłđðı", "olddi", "'’ʼ`" + "".join(map(chr, range(0x300, 0x370))))
 
@@ -188,8 +189,9 @@ class Directory:
         return self._get("name", letters)
 
     def by_word(self, person: Person) -> list[Student]:
-        """Return the students whose name has a word in common with this person's."""
-        hits = (self._get("word", word) for word in person.words)
+        """Return the students whose name shares a word with this one, unless it is a common word."""
+        everyone = (self._get("word", word) for word in person.words)
+        hits = (students for students in everyone if len(students) <= COMMON_WORD)
         return _possible({student: None for students in hits for student in students}, person)
 
     def by_similar_name(self, person: Person) -> list[Student]:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from tastelab.checks.group import doubts
 from tastelab.gradebook.claims import MAX_LISTED
 from tastelab.gradebook.exports import Submission
 from tastelab.gradebook.identity import Claim, Ruling, hint, identify
@@ -39,7 +40,7 @@ class Register:
         for submission in [one for one, group in self.groups.items() if not group]:
             likely = [student.person for student in hint(submission, roster)]
             suggests = f" The file's name suggests {likely[0]}." if len(likely) == 1 else ""
-            flags = [f"Nobody is named.{suggests}"]
+            flags = [f"Nobody is named.{suggests}", *doubts(submission.result.group)]
             self._add(
                 Registrant(Person(), [submission], flags=flags, suggested=likely[:MAX_LISTED])
             )

@@ -92,14 +92,17 @@ def _workbook(path: Path, content: bytes) -> dict[str, Rows]:
             tabs = [tab for tab in book.worksheets if tab.sheet_state == "visible"]
             for tab in tabs:
                 tab.reset_dimensions()  # Some programs state a wrong size, which would hide rows.
-            return {
-                tab.title: [list(map(_shown, row)) for row in islice(tab.iter_rows(), MAX_ROWS)]
+            tables = {
+                tab.title: [list(map(_shown, row)) for row in islice(tab.iter_rows(), MAX_ROWS + 1)]
                 for tab in tabs
             }
     except (*DAMAGE, KeyError, SyntaxError, TypeError):  # An XML error is a SyntaxError.
         raise UserError(
             f"{path} is a zip or a workbook, but not a sound .xlsx; {SAVE_AS}"
         ) from None
+    if any(any(rows[-1]) for rows in tables.values() if len(rows) > MAX_ROWS):
+        raise UserError(f"{path} has more than {MAX_ROWS:,} rows; keep only the list of students")
+    return tables
 
 
 def _shown(cell: Any) -> str:

@@ -93,7 +93,7 @@ def feedback(
             waiting.update(readers)
     # Where there are teams, Moodle would take a student's number for a team's.
     for mark in marks if not has_teams else ():
-        if mark not in reached and mark.person.moodle_id and mark.page and not mark.held:
+        if mark not in reached and mark.person.moodle_id and mark.page and not mark.is_pending:
             name = re.sub(r"[\W_]+", " ", mark.person.name).strip() or "Participant"
             files[f"{name}_{mark.person.moodle_id}_assignsubmission_file_/feedback.html"] = (
                 mark.page
