@@ -89,6 +89,7 @@ def test_labels_and_layout_make_no_difference(typed):
         'group = """\n"""\nAda Quillon, 1001\n# Chen Brandel, 1002\nx = 3',
         '# Run this cell 1 time\ngroup = """\nAda Quillon, 1001\n"""\nChen Brandel, 1002',
         quoted("Ada Quillon, 1001 / Chen Brandel, 1002") + '\ngrader.check("q1")\nname = "Lab 9"',
+        quoted("Ada Quillon, 1001 / Chen Brandel, 1002") + '\nplt.title("Top Movies 1999")',
     ],
 )
 def test_the_python_around_the_names_makes_no_difference(cell):
@@ -150,6 +151,7 @@ def test_names_ids_and_logins_of_every_shape_are_kept_whole(typed, members):
         (quoted("Group: Blue Herons / Ada Quillon, 1001"), "Blue Herons"),
         (quoted("Gruppe 3 / Ada Quillon / Chen Brandel"), "Gruppe (3)"),
         (quoted("CS 189 Fall 2026 / Ada Quillon, 1001"), "Fall (2026)"),
+        (quoted("Ada Quillon, 1001") + '\ngroup = ["Science Fiction"]', "Science Fiction"),
         (quoted("A1 / Ada Quillon / Chen Brandel"), "A1"),
         (quoted("Ada Quillon, 1001, Computer Science"), "Computer Science"),
         (quoted("Ada Quillon, 1001 / Max Ortiz was absent, 1015"), "Max Ortiz was absent (1015)"),

@@ -252,7 +252,7 @@ TEAM_DOWNLOADS = {
     ),
     "Brightspace": (
         "10231-6203 - Blue Herons - Nov 3, 2026 214 PM/x.ipynb",
-        "10232-6203 - Group 2 - Max Ortiz - Nov 3, 2026 1114 AM - x.ipynb",
+        "10232-6203 - Red Kites - Nov 3, 2026 1114 AM - x.ipynb",
     ),
 }
 
@@ -263,6 +263,11 @@ def test_a_teams_name_is_not_a_student(room, platform, roster):
     room.grade(dict(zip(TEAM_DOWNLOADS[platform], (FIRST, SECOND))), roster)
     assert room.table("name", "total") == EVERYONE
     assert {row["flags"] for row in room.rows} <= {"", "Late."}
+
+
+def test_one_name_that_may_be_a_teams_or_an_uploaders_is_flagged(room):
+    room.grade({"Blue Herons_17_assignsubmission_file/x.ipynb": FIRST})
+    assert room.table("name", "review") == [("Ada Quillon", "yes"), ("Chen Brandel", "yes")]
 
 
 def test_a_canvas_groups_id_is_its_first_members_and_lateness_is_kept(room):
@@ -305,7 +310,7 @@ def test_blackboards_login_names_the_uploader(room):
 
 
 def test_brightspace_names_the_uploader_and_the_time(room):
-    folder = "10231-6203 - Ada Quillon - Nov {}, 2026 114 PM/x.ipynb"
+    folder = "10231-6203 - Group 2 - Ada Quillon - Nov {}, 2026 114 PM/x.ipynb"
     room.grade({folder.format(10): work(8), folder.format(3): work(8), "index.html": "<html>"})
     assert room.table("name", "submitted", "flags") == [("Ada Quillon", "2026-11-10 13:14:00", "")]
 

@@ -10,7 +10,18 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from .names import PARTICLES, is_login, is_name, pieces, resembles
+from .names import (
+    id_likeness,
+    is_count,
+    is_login,
+    is_login_of,
+    is_name,
+    is_one_name,
+    is_year,
+    n_words,
+    pieces,
+    same_shape,
+)
 
 FORMAT_HINT = "Full Name, student ID or email"
 MAX_TEXT, MAX_MEMBERS, MAX_LINE = 5000, 12, 500
@@ -52,13 +63,19 @@ def read_members(text: str) -> list[Member]:
     text = unicodedata.normalize("NFKC", text[:MAX_TEXT]).replace("、", ",")
     text = re.sub(f"{FORMAT_HINT}|{FORMAT_HINT.partition(', ')[2]}|[\r\u200b\ufeff]", "", text)
     typed, around = _typed_and_around(text)
-    members = _unique(member for block in typed for member in _read(block))
+    first, *later = [people for block in typed if (people := _read(block))] or [[]]
+    members = list(first)
+    for member in (member for people in later for member in people):
+        # A scratch cell may use the name `group` for something else, such as a list of genres.
+        is_odd = not _has_key(member) and (_has_key(first[0]) or " " not in member.name)
+        members.append(_doubted(member, "may not be a person") if is_odd else member)
+    members = _unique(members)
     members = [_checked(member, members) for member in members]
     # People also type themselves below the quotes, in a comment or in a variable of their own.
     for line in around:
         for member in _read(line):
-            if _has_key(member) and is_name(member.name, strict=True):
-                was_removed = line.lstrip().startswith("#") and any(map(_read, typed))
+            if _has_key(member) and is_name(member.name, strict=True) and not is_year(member.id):
+                was_removed = line.lstrip().startswith("#") and first
                 members.append(_doubted(member, "is in a comment") if was_removed else member)
     members = _unique(members)
     if len(members) > MAX_MEMBERS:
@@ -90,7 +107,7 @@ def _typed_and_around(text: str) -> tuple[list[str], list[str]]:
                 typed[-1] += _LIST_MARK.sub("\n", re.sub(r"\.\w+\(.*", "", code)) + "\n"
                 listed = bool(re.search(r"[\[({,\\]\s*$", code)) or (listed and not code.strip())
             elif "=" in code or _CODE.search(code):
-                around += re.findall(r'"([^"]+)"', code) or re.findall(r"'(.+)'", code)
+                around += re.findall(r"""^\w+ *= *["'](.+)["']""", code)
             elif is_name(code.strip(), strict=True):
                 typed[-1] += f"{code}\n"
             else:
@@ -130,13 +147,13 @@ def _people_in(found: list[tuple[str, str]]) -> Iterator[Member]:
             kind = "id"
         if not getattr(person, kind):
             person = replace(person, **{kind: piece})
-        elif kind == "name" and not _has_key(person) and _is_login_of(person.name, piece):
+        elif kind == "name" and not _has_key(person) and is_login_of(person.name, piece):
             person = Member(piece, person.name)  # The login came first.
-        elif kind == "name" and not _has_key(person) and _is_one_name(person.name, piece):
+        elif kind == "name" and not _has_key(person) and is_one_name(person.name, piece):
             person = replace(person, name=f"{person.name}, {piece}")
-        elif kind == "id" and person.name and not _same_shape(person.id, piece):
+        elif kind == "id" and person.name and not same_shape(person.id, piece):
             # It is a login, a section or a year. The first long number is the id.
-            person = replace(person, id=max(person.id, piece, key=_id_likeness))
+            person = replace(person, id=max(person.id, piece, key=id_likeness))
         elif kind != "name" or not is_login(piece, person.name):
             yield _finished(person, found)
             person = Member(**{kind: piece})
@@ -159,7 +176,7 @@ def _join(people: list[Member], member: Member, is_labelled: bool) -> bool:
     last = people[-1]
     if not _has_key(member) and is_login(member.name, last.name):
         people[-1] = replace(last, id=last.id or member.name)
-    elif not _has_key(member) and not last.name and not _is_count(last.id):
+    elif not _has_key(member) and not last.name and not is_count(last.id):
         people[-1] = replace(last, name=member.name)
     elif member.name or not last.name:
         return False
@@ -167,8 +184,8 @@ def _join(people: list[Member], member: Member, is_labelled: bool) -> bool:
         people[-1] = replace(member, name=last.name)
     elif not member.id and not last.email and (is_labelled or _fits(member.email, last)):
         people[-1] = replace(last, email=member.email)
-    elif not member.email and is_labelled and not _same_shape(last.id, member.id):
-        people[-1] = replace(last, id=max(last.id, member.id, key=_id_likeness))
+    elif not member.email and is_labelled and not same_shape(last.id, member.id):
+        people[-1] = replace(last, id=max(last.id, member.id, key=id_likeness))
     else:
         return False
     return True
@@ -179,7 +196,7 @@ def _checked(member: Member, group: list[Member]) -> Member:
     others = [other for other in group if other is not member]
     if member.doubt:
         return member
-    if _is_count(member.id) and " " not in member.name and any(" " in one.name for one in others):
+    if is_count(member.id) and " " not in member.name and any(" " in one.name for one in others):
         return _doubted(member, "may not be a person")
     if not member.name:
         return member
@@ -190,7 +207,7 @@ def _checked(member: Member, group: list[Member]) -> Member:
     is_one_word = member.name.isascii() and " " not in member.name
     if not is_name(member.name) or is_title or (n_keyed and is_one_word):
         return _doubted(member, "may not be a person's name")
-    if _n_words(member.name) > 3 and not others:
+    if n_words(member.name) > 3 and not others:
         return _doubted(member, "may be more than one person")
     return member
 
@@ -204,41 +221,9 @@ def _unique(members: Iterable[Member]) -> list[Member]:
     return [member for key, member in found.items() if key not in named]
 
 
-def _is_one_name(last: str, first: str) -> bool:
-    """Return whether two names with a comma between them are "Last, First" or "Name, Jr."."""
-    if re.fullmatch(r"(?i)[js]r\.?|ii+|iv", first):
-        return True
-    return "," not in last and min(_n_words(last), _n_words(first)) == 1
-
-
-def _is_login_of(word: str, name: str) -> bool:
-    return is_login(word, name) and resembles(word, name)
-
-
 def _fits(email: str, person: Member) -> bool:
     start = email.partition("@")[0].lower()
     return start == person.id.lower() or is_login(re.sub(r"\d", "", start), person.name.lower())
-
-
-def _same_shape(one: str, two: str) -> bool:
-    return len(one) == len(two) and _n_digits(one) == _n_digits(two)
-
-
-def _is_count(text: str) -> bool:
-    """Return whether an id is more likely a group's number, a section or a year."""
-    return bool(re.fullmatch(r"[A-Z]?\d\d?|20\d\d", text))
-
-
-def _id_likeness(text: str) -> int:
-    return min(_n_digits(text), 4)
-
-
-def _n_digits(text: str) -> int:
-    return sum(map(str.isdigit, text))
-
-
-def _n_words(name: str) -> int:
-    return sum(word.lower() not in PARTICLES for word in name.split()) or 1
 
 
 def _has_key(member: Member) -> bool:

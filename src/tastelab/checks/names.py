@@ -1,4 +1,4 @@
-"""Cuts one typed line into names, ids and emails, and drops the labels around them."""
+"""Cuts one typed line into names, ids and emails, and tells what each of them may be."""
 
 import re
 from collections.abc import Iterator
@@ -99,3 +99,39 @@ def resembles(word: str, name: str) -> bool:
     """Return whether a word in lower case is built from parts of the name."""
     parts = re.findall(r"\w+", name.lower())
     return word.islower() and any(part[:4] in word for part in parts if len(part) > 2)
+
+
+def is_one_name(last: str, first: str) -> bool:
+    """Return whether two names with a comma between them are "Last, First" or "Name, Jr."."""
+    if re.fullmatch(r"(?i)[js]r\.?|ii+|iv", first):
+        return True
+    return "," not in last and min(n_words(last), n_words(first)) == 1
+
+
+def is_login_of(word: str, name: str) -> bool:
+    return is_login(word, name) and resembles(word, name)
+
+
+def same_shape(one: str, two: str) -> bool:
+    return len(one) == len(two) and _n_digits(one) == _n_digits(two)
+
+
+def is_count(text: str) -> bool:
+    """Return whether an id is more likely a group's number, a section or a year."""
+    return bool(re.fullmatch(r"[A-Z]?\d\d?", text)) or is_year(text)
+
+
+def is_year(text: str) -> bool:
+    return bool(re.fullmatch(r"20[23]\d", text))
+
+
+def id_likeness(text: str) -> int:
+    return min(_n_digits(text), 4)
+
+
+def _n_digits(text: str) -> int:
+    return sum(map(str.isdigit, text))
+
+
+def n_words(name: str) -> int:
+    return sum(word.lower() not in PARTICLES for word in name.split()) or 1

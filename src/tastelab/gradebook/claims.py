@@ -57,8 +57,8 @@ def claims_of(submission: Submission, roster: Directory, is_team: bool) -> list[
     return _without_repeats(claims + lines)
 
 
-def teams_among(submissions: list[Submission], roster: Directory) -> set[Submission]:
-    """Return the submissions that their platform has filed under a team's name, not a person's.
+def teams_among(submissions: list[Submission], roster: Directory) -> dict[Submission, bool]:
+    """Return the submissions that are filed under a team's name, with whether that is sure.
 
     One name cannot be told from the other by its looks. But a platform's names are teams' if
     as many of them are absent from their group cells as are found there or on the roster.
@@ -71,12 +71,18 @@ def teams_among(submissions: list[Submission], roster: Directory) -> set[Submiss
         words = [word for member in submission.result.members for word in Person(member.name).words]
         name, letters = Person(person.name), "".join(person.words)
         is_found = any(word in name.words or (len(word) > 2 and word in letters) for word in words)
-        if is_found or roster.by_name(name) or roster.by_similar_name(name):
+        is_listed = roster.by_key(Person(canvas_id=person.canvas_id)) or roster.by_name(name)
+        if is_found or is_listed or roster.by_similar_name(name):
             n_found[submission.platform] += 1
         else:
             n_absent[submission.platform] += bool(words)
             absent.append(submission)
-    return {one for one in absent if n_absent[one.platform] >= max(1, n_found[one.platform])}
+    n_absent.update(submission.platform for submission in submissions if submission.team)
+    return {
+        one: n_absent[one.platform] > max(1, n_found[one.platform])
+        for one in absent
+        if n_absent[one.platform] >= max(1, n_found[one.platform])
+    }
 
 
 def look_up(claim: Claim, roster: Directory) -> Claim:

@@ -69,6 +69,12 @@ def identify(
         groups[claim.submission].add(claim.student)
 
     _flag_unread([claim for claim in claims if claim in guesses], groups)
+    for team in (team for team, is_sure in teams.items() if not is_sure):
+        for student in filter(None, groups[team]):
+            name = team.submitters[0].name
+            student.flags.append(
+                f"“{name}” on {team.platform} was taken for a team, not a student."
+            )
     for student in others.students:
         student.person = replace(student.person, id=student.person.id or student.person.login)
     return {student: [] for student in roster.students} | _by_student(claims)

@@ -189,7 +189,7 @@ class Directory:
         return self._get("name", letters)
 
     def by_word(self, person: Person) -> list[Student]:
-        """Return the students whose name shares a word with this one, unless it is a common word."""
+        """Return the students whose name shares an uncommon word with this person's."""
         everyone = (self._get("word", word) for word in person.words)
         hits = (students for students in everyone if len(students) <= COMMON_WORD)
         return _possible({student: None for students in hits for student in students}, person)

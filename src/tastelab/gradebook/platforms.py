@@ -91,7 +91,7 @@ BLACKBOARD = Platform(
 BRIGHTSPACE = Platform(
     "Brightspace",
     _by_pattern(
-        r"(?P<account>\d+)-\d+ - (?P<name>.+?) ?- "
+        r"(?P<account>\d+)-\d+ - (?:.+ - )?(?P<name>.+?) ?- "
         r"(?P<time>(?:\w+\.? \d\d?|\d\d? \w+\.?),? \d{4} [^-]+?)(?: - .+)?"
     ),
     account="brightspace_id",
