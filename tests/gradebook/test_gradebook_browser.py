@@ -108,7 +108,7 @@ def test_three_hundred_answers_take_one_key_each(tmp_path, page):
     room.grade(files | {"alpha.ipynb": work(5, "Alpha Tester|1", answers={"1": texts[-1]})})
     with reviewing(room) as address:
         page.goto(address)
-        page.get_by_role("link", name="Prompt 1").click()
+        page.get_by_role("link", name="1. Why?").click()
         expect(page.locator(".card:visible")).to_contain_text("The same in 2 submissions")
         assert "Alpha" not in page.content()
         screenshot(page, "review-marking")

@@ -23,7 +23,7 @@ from tastelab.gradebook.settling import label
 Form = Any  # Flask's form, with `get` and `getlist`.
 FIELD = "set:"  # How the name of a field that sets an item starts.
 DEFAULT_REASON = "Decided in review."
-MARKED, LOOKED = "Marked in review.", "Looked, it is fine."
+MARKED = "Marked in review."
 
 
 def decide(book: Gradebook, entry: Entry, form: Form) -> list[Change]:
@@ -45,7 +45,7 @@ def decide(book: Gradebook, entry: Entry, form: Form) -> list[Change]:
         changes += _set(book, rows, item, value, reason or DEFAULT_REASON, seen)
     if form.get(FINE):
         shown = set(form.get("flags", "").split())
-        changes += _fine(book, rows, shown, reason or LOOKED)
+        changes += _fine(book, rows, shown, reason or DEFAULT_REASON)
     return changes
 
 
