@@ -219,6 +219,16 @@ def test_a_nearly_right_name_counts(grade, handin, typed):
     assert result.total == 100 and f"was graded as {name}" in result.notes[0]
 
 
+def test_a_stub_that_was_renamed_and_finished_counts(grade, handin):
+    source = handin.text("def rmse(").replace("def rmse(", "def typical_error(")
+    assert not lost(grade(handin.put("def rmse(", source).save()))
+
+
+def test_hundreds_of_open_brackets_below_an_answer_cost_nothing(grade, handin):
+    source = handin.text("def rmse(") + "\n" + "x=[1,1,1,\n" * 1300
+    assert not lost(grade(handin.put("def rmse(", source).save()))
+
+
 @pytest.mark.parametrize("below", [True, False])
 def test_a_stub_to_fill_in_never_beats_a_finished_answer(grade, handin, below):
     to_fill = "def rmse(predicted, actual):\n    gaps = ...\n    return np.sqrt(gaps)"

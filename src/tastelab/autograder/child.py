@@ -19,6 +19,7 @@ from typing import Any
 
 import msgspec
 import numpy as np
+import numpy.random
 
 from tastelab.autograder import absent, relay
 from tastelab.autograder.shell import Shell
@@ -79,7 +80,7 @@ class Notebook:
         self._asking = threading.Lock()
         sys.path.append("")
         random.seed(0)
-        np.random.seed(0)
+        numpy.random.seed(0)
 
     def send(self, tag: str, payload: Any) -> None:
         self.connection.send_bytes(msgspec.msgpack.encode([tag, payload]))
@@ -152,6 +153,10 @@ class Notebook:
     def n_missing(self) -> int:
         return len(self._missing)
 
+    def fixed(self, names: set[str]) -> list[str]:
+        """Return those of these variables whose values cannot be changed in place."""
+        return [name for name in names if _is_fixed(self.env.get(name, []))]
+
     def survey(self, names: list[str]) -> list[calls.Survey]:
         return [calls.survey(self.env, name) for name in names]
 
@@ -191,6 +196,12 @@ class Notebook:
             return result
 
         return ask
+
+
+def _is_fixed(value: Any) -> bool:
+    if type(value) is types.FunctionType:
+        return not (value.__closure__ or value.__defaults__ or vars(value))
+    return value is None or issubclass(type(value), int | float | str | np.generic | np.ufunc)
 
 
 def _spoils(new: Any, old: Any) -> bool:

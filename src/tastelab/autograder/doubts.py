@@ -55,7 +55,7 @@ def doubts(program: Program, name: str, runs: list[RemoteAnswers]) -> Iterator[s
     needed = program.needed_for([name])
     failures = [failure for run in runs for failure in run.failures.get(name, [])]
     # A missing name or attribute may have been the work of any step that did not finish.
-    lacks = any(o.error in ("NameError", "AttributeError", "KeyError") for _, o in failures[:1])
+    lacks = any(o.error in ("NameError", "AttributeError", "KeyError") for _, o in failures)
     for hidden, outcome in failures:
         if why := obstacle(outcome.error, outcome.message):
             # On a hidden input, the message could spell that input out.
@@ -71,12 +71,9 @@ def doubts(program: Program, name: str, runs: list[RemoteAnswers]) -> Iterator[s
                 yield f"{name} lost marks. {culprits[0].place} {why}{detail}."
     broken = {step.cell for run in runs for step, f in run.loader.faults.items() if f.is_syntax}
     for s in program.work:
-        if s.kind != "unread":
-            continue
-        if s.text.lstrip().startswith(("!", "%pip", "%conda", "%%bash", "%%sh")):
-            if lacks:
-                yield f"{name} lost marks. {s.place} runs a program, which the grader does not."
-        elif s.cell in broken and (s in needed or (lacks and newer_syntax(s))):
+        if s.runs_a_program and lacks:
+            yield f"{name} lost marks. {s.place} runs a program, which the grader does not."
+        elif s.error and s.cell in broken and (s in needed or (lacks and newer_syntax(s))):
             yield f"A syntax error kept {name} from running. {s.place}. {newer_syntax(s)}".strip()
     if program.too_long:
         yield f"Marks were lost, and cell {program.too_long[0]} was too long to be run."

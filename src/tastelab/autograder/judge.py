@@ -10,6 +10,7 @@ from tastelab.autograder import writing
 from tastelab.autograder.documents import Document, find_documents, is_checkpoint
 from tastelab.autograder.loader import Loader
 from tastelab.autograder.marking import Marking
+from tastelab.autograder.notes import notes_on
 from tastelab.autograder.origin import Origin, find_origin
 from tastelab.autograder.program import Program, read_program
 from tastelab.autograder.readings import Reading, SetUp
@@ -20,7 +21,7 @@ from tastelab.autograder.scoring import Scorer, question_result
 from tastelab.autograder.uploads import WANTED, Unreadable, Upload
 from tastelab.checks.group import group_text, read_members
 
-MAX_TIED, MAX_NOTES, MAX_CODE_KEPT = 3, 25, 8000
+MAX_TIED, MAX_CODE_KEPT = 3, 8000
 PARSING_SECONDS = 2  # Of CPU time, for one upload. An ordinary notebook takes a few milliseconds.
 ONE_UPLOAD = 54  # All that one upload may take, as a multiple of the limit on one function.
 
@@ -32,8 +33,8 @@ class Judge:
         self.outline = self.scorer.outline
         self._set_ups: dict[str, SetUp] = {}
         self._own = set(self.outline.own_statements)
-        self._n_params = {
-            name: None if suite.function.figures else len(suite.function.params)
+        self._params = {
+            name: None if suite.function.figures else suite.function.params
             for name, suite in self.scorer.suites.items()
         }
         memory_mb = self.outline.limits.memory_mb
@@ -48,7 +49,7 @@ class Judge:
         """`deadline` is on the clock of time.monotonic()."""
         limits = self.outline.limits
         try:
-            documents = find_documents(Upload(paths, limits.upload_mb), list(self._n_params))
+            documents = find_documents(Upload(paths, limits.upload_mb), list(self._params))
         except Unreadable as problem:
             return Result("unreadable", reason=f"{problem} {WANTED}")
 
@@ -72,7 +73,7 @@ class Judge:
 
     def _read(self, document: Document, until: float) -> tuple[Program, Origin]:
         origin = find_origin(document, self.outline)
-        answers = {name: self._n_params[name] for name in origin.plan.answers}
+        answers = {name: self._params[name] for name in origin.plan.answers}
         return read_program(document, answers, self._own, until), origin
 
     def _set_up(self, section: str) -> SetUp:
@@ -93,7 +94,7 @@ class Judge:
         marking.mark()
         questions, flags = [], origin.flags
         for question in origin.plan.questions:
-            doubts = [flag for name in question.answers for flag in marking.flags(name)]
+            doubts = [flag for name in question.answers for flag in marking.flags.get(name, [])]
             scored = question_result(question, marking.verdicts)
             scored.flags += dict.fromkeys(doubts)
             scored.code = _code(program, question.answers)
@@ -101,9 +102,6 @@ class Judge:
             flags += scored.flags
         if questions and all(question.state == "not started" for question in questions):
             flags.append("No question was started. It may be the blank notebook.")
-        notes = marking.notes()
-        if len(notes) > MAX_NOTES:
-            notes[MAX_NOTES:] = [f"... and {len(notes) - MAX_NOTES} more."]
         group = group_text(cell.text for cell in document.cells if cell.is_code)
         return Result(
             "graded",
@@ -114,7 +112,7 @@ class Judge:
             members=read_members(group),
             questions=questions,
             answers=writing.find_answers(document, origin.plan.prompts, self._own),
-            notes=notes,
+            notes=notes_on(marking),
             flags=list(dict.fromkeys(flags)),
         )
 

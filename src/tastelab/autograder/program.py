@@ -24,8 +24,8 @@ CLOSE_NAME = 0.75  # How alike a name and its misspelling are, from 0 to 1.
 @dataclass
 class Program:
     document: Document
-    # The names to be graded, each with its number of parameters, or None if it is no function.
-    answers: Mapping[str, int | None]
+    # The names to be graded, each with its parameters, or None if it is no function.
+    answers: Mapping[str, list[str] | None]
     own: Collection[str]  # The digests of the statements that were handed out.
     work: list[Statement] = field(default_factory=list)
     shown: list[Statement] = field(default_factory=list)  # Our checks, pictures and printouts.
@@ -70,21 +70,23 @@ class Program:
                 queue += () if statement.is_broken else statement.reads | statement.writes
         return chosen
 
-    def is_entangled(self, names: Iterable[str]) -> bool:
-        """Whether these answers may depend on our cells having run, or on earlier calls."""
+    def is_entangled(self, names: Iterable[str], fixed: Collection[str]) -> bool:
+        """Whether these answers may depend on our cells having run, or on earlier calls.
+
+        `fixed` are the variables that hold what no call can change, such as a number.
+        """
         readable = [s for s in self.work if not s.is_broken]
         if any(s.reads & _INDIRECT for s in readable):
             return True
-        scalars = {s for s in readable if s.kind == "constant" and not re.search(r"[\[{]", s.text)}
-        changeable = self._data & written(s for s in readable if s not in scalars)
-        shared = written(self.shown) | _TOOLS
-        for s in readable:
-            shared |= s.keeps | (s.reads & changeable if _FUNCTION.search(s.text) else set())
+        shared = written(self.shown) | _TOOLS | self.used_by_functions.difference(fixed)
+        shared.update(*(s.keeps for s in readable))
         return any((s.reads | s.writes) & shared for s in self.needed_for(names) if not s.is_broken)
 
     @cached_property
-    def has_state(self) -> bool:
-        return self.is_entangled(self.answers)
+    def used_by_functions(self) -> set[str]:
+        """The student's variables that a function reads, and so may also change."""
+        functions = (s for s in self.work if not s.is_broken and _FUNCTION.search(s.text))
+        return {name for s in functions for name in s.reads & self._data}
 
     @cached_property
     def _data(self) -> set[str]:
@@ -98,7 +100,7 @@ def written(statements: Iterable[Statement]) -> set[str]:
 
 
 def read_program(
-    document: Document, answers: Mapping[str, int | None], own: Collection[str], until: float
+    document: Document, answers: Mapping[str, list[str] | None], own: Collection[str], until: float
 ) -> Program:
     """Once time.process_time() passes `until`, cells are left whole, for IPython to read."""
     program = Program(document, answers, own)
@@ -149,15 +151,23 @@ def _rescue(program: Program, name: str, in_text: list[Statement]) -> None:
             return
     for found in reversed(program.work):
         others = sorted(found.writes - program.answers.keys())
-        fits = found.n_params == program.answers[name] and program.progress(found) == 1
-        fits = fits and (found.kind == "def" or (found.kind == "constant" and "{" in found.text))
-        if others and fits and found.digest not in program.own and _is_close(others[0], name):
+        if others and _is_meant_as(program, found, others[0], name):
             [alias] = split(found.cell, f"{name} = {others[0]}")
-            note = f"{found.place} was graded as {name}. Check the spelling of its name."
+            note = f"{found.place} was graded as {name}. Check its name."
             program.rescued[replace(alias)] = note
             return
 
 
-def _is_close(typed: str, name: str) -> bool:
+def _is_meant_as(program: Program, found: Statement, typed: str, name: str) -> bool:
+    """Whether this finished definition has the answer's form, and nearly its name or its place."""
+    params = program.answers[name]
+    if params is None:
+        fits = found.kind == "constant" and "{" in found.text
+    else:
+        fits = found.params is not None and len(found.params) == len(params)
+    if not fits or program.progress(found) < 1 or found.digest in program.own:
+        return False
+    if params and len(params) > 1 and found.params == params and not program.definitions(name):
+        return True
     typed, name = (text.casefold().replace("_", "") for text in (typed[:100], name))
     return name in typed or SequenceMatcher(None, typed, name).ratio() >= CLOSE_NAME

@@ -22,11 +22,19 @@ class RemoteAnswers(Answers):
         self.stored = origin.stored
         self._loaded: dict[str, Survey] = {}
         self._ahead: dict[tuple[str, bool, int], Outcome] = {}
-        # Calls that a kernel's check would not make must leave no trace.
-        self._one_by_one = set(self.program.answers) if self.program.has_state else set()
+        self.batches = False  # Whether calls may be made before they are asked for.
+        self._one_by_one: set[str] = set()
 
     def close(self) -> None:
         self.loader.close()
+
+    def fixed_variables(self) -> list[str]:
+        """Return the variables that functions use, and that no call can change in place."""
+        names = self.program.used_by_functions
+        try:
+            return self.loader.open().ask(list[str], "fixed", names, seconds=self.seconds)
+        except Lost:
+            return []
 
     def has_pretended(self) -> bool:
         """Whether a stand-in has taken the place of a missing package."""
@@ -66,7 +74,7 @@ class RemoteAnswers(Answers):
         """Make the upcoming calls in the same round trip, and keep their outcomes until asked."""
         if known := self._ahead.pop((name, bool(overrides), id(args)), None):
             return known
-        batch = [args] if name in self._one_by_one else [args, *upcoming]
+        batch = [args, *upcoming] if self.batches and name not in self._one_by_one else [args]
         helpers = {key: value for key, value in overrides.items() if callable(value)}
         data = {key: value for key, value in overrides.items() if key not in helpers}
         try:

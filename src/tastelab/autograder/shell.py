@@ -10,6 +10,7 @@ from tastelab.checks.calls import carry_on
 # IPython drops blank lines at the top of a cell, and these two magics hide a cell's lines from
 # tracebacks. Neither changes what the cell does.
 _PREAMBLE = re.compile(r"(?:[ \t]*\n)*(?:%%(?:time|capture)[ \t]*\n(?:[ \t]*\n)*)?")
+_TIMEIT = re.compile(r"_magic\('timeit', ['\"](?!-)")
 _SWITCHED_OFF = "showtraceback showsyntaxerror showindentationerror enable_gui init_virtualenv"
 _SWITCHED_OFF += " init_profile_dir system_piped system_raw system"
 
@@ -35,9 +36,13 @@ class Shell:
         self._file, self._n_dropped = "", 0
         self._ipython = ipython = kind.instance(config=config, user_module=main)
         ipython.compile.get_code_name = lambda *args, **kwargs: self._file
-        ipython.input_transformers_post.append(lambda lines: ["\n"] * self._n_dropped + lines)
+        ipython.input_transformers_post.append(self._adjust)
         vars(main).update(exits)
         debugger.set_trace = carry_on
+
+    def _adjust(self, lines: list[str]) -> list[str]:
+        """Restore the cell's line numbers, and have %timeit run its code once, not for seconds."""
+        return ["\n"] * self._n_dropped + [_TIMEIT.sub(r"\g<0>-n1 -r1 ", line) for line in lines]
 
     def run(self, file: str, source: str) -> None:
         """Run a cell under this file name, with its own line numbers, and raise its error."""

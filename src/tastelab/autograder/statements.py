@@ -18,6 +18,7 @@ MAX_STATEMENTS, MAX_PARSES, MAX_PARSED = 500, 60, 400_000  # For one cell; the l
 _STARTS = re.compile(r"(?!(?:else|elif|except|finally)\b|\.\.\.)[^\s#)\]}]")
 _DEFINES = re.compile(r"^(?:[ \t]*def[ \t]+(\w+)|(?:%\w+ )?(\w+)[ \t]*=)", re.MULTILINE)
 _IPYTHON = re.compile(r"\A[ \t]|^[ \t]*(?:[%!?]|>>>|In \[)|= *[%!]|\?$|\bawait\b", re.MULTILINE)
+_PROGRAM = re.compile(r"\s*(!|%?(pip|conda) |%%(bash|sh|script)\b)")
 _UNPARSABLE = (SyntaxError, ValueError, RuntimeError, MemoryError)
 _LITERAL = (ast.Constant, ast.Dict, ast.List, ast.Tuple, ast.UnaryOp, ast.unaryop, ast.Load)
 
@@ -39,7 +40,7 @@ class Statement:
     keeps: set[str] = field(default_factory=set)
     n_blanks: int = 0  # How many ... are still to be replaced.
     is_empty: bool = False  # A definition that holds nothing but ... or the like.
-    n_params: int | None = None
+    params: list[str] | None = None  # Those of a function.
 
     @property
     def place(self) -> str:
@@ -51,6 +52,10 @@ class Statement:
     def is_broken(self) -> bool:
         """Whether it is unread, and has none of the signs of IPython's own syntax."""
         return bool(self.error) and not _IPYTHON.search(self.text)
+
+    @property
+    def runs_a_program(self) -> bool:
+        return self.kind == "unread" and bool(_PROGRAM.match(self.text))
 
     @cached_property
     def digest(self) -> str:
@@ -80,22 +85,25 @@ def _statements(cell: int, lines: list[str], n_parses: int) -> Iterator[Statemen
     """Parse all that is left. After an error, try again with only the lines above it."""
     starts = [n for n, line in enumerate(lines) if n and _STARTS.match(line)]
     bounds = [0, *(n for n in starts if not lines[n - 1].startswith("@")), len(lines)]
-    start, end = 0, len(lines)
+    start, end, n_failures = 0, len(lines), 0
     for _ in range(min(n_parses + 1, MAX_PARSES)):
         try:
             nodes = ast.parse("\n" * start + "\n".join(lines[start:end])).body
             if len(nodes) > MAX_STATEMENTS:
                 break
             yield from [_describe(cell, part, lines) for node in nodes for part in _parts(node)]
-            start, end = end, len(lines)
+            start, end, n_failures = end, len(lines), 0
         except _UNPARSABLE as error:
             line = min(max(getattr(error, "lineno", None) or end, start + 1), end)
+            n_failures += 1
+            if n_failures > 4:  # With many brackets left open, each error moves up only one line.
+                line = (start + line) // 2 + 1
             end = bounds[bisect_left(bounds, line) - 1]
             if end == start:
                 end = bounds[bisect_right(bounds, start)]
                 message = f"{type(error).__name__}: {getattr(error, 'msg', error)}"
                 yield unread(cell, start + 1, "\n".join(lines[start:end]), message, line)
-                start, end = end, len(lines)
+                start, end, n_failures = end, len(lines), 0
         if start == len(lines):
             return
     yield unread(cell, start + 1, "\n".join(lines[start:]))
@@ -130,7 +138,7 @@ def _describe(cell: int, node: ast.stmt, lines: list[str]) -> Statement:
             computed = not all(isinstance(value, ast.Constant) for value in defaults)
             if computed or node.decorator_list or re.search(rf"\b{node.name}\.\w", text):
                 statement.keeps.add(node.name)
-            statement.n_params = len(args.posonlyargs + args.args)
+            statement.params = [param.arg for param in args.posonlyargs + args.args]
             statement.is_empty = all(map(_is_filler, body))
             statement.n_blanks = _count_blanks(node) if "..." in text else 0
         case ast.Assign(value=ast.Dict(values=values)):

@@ -21,7 +21,9 @@ class Answers:
         # Each answer's failed calls, with whether the case was hidden.
         self.failures: dict[str, list[tuple[bool, Outcome]]] = defaultdict(list)
         self.passed: set[str] = set()  # The answers that have passed their public case.
-        self.skims = False  # Whether a public case stops after the examples that it can show.
+        # Whether a public case stops after the examples that it can show. The others repeat the
+        # hidden rules, so a grader needs them only for an answer that loses marks.
+        self.skims = False
         self._surveys: dict[str, Survey] = {}
         self._spent: dict[tuple[str, bool], float] = defaultdict(float)
         self._fatal: dict[tuple[str, bool], Outcome] = {}
