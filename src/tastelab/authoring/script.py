@@ -1,43 +1,28 @@
 """Turns a section's lessons into the cells of its notebook, both blank and solved."""
 
-import ast
 import html
 import re
-import symtable
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 from pathlib import Path
 
 from markdown_it import MarkdownIt
 
-from tastelab.activity.cases import Figures
 from tastelab.activity.service.describe import quotable
 from tastelab.authoring import minutes
 from tastelab.authoring.config import Choices
+from tastelab.authoring.exercise import CellText, exercise
 from tastelab.authoring.lesson import Block, read_blocks
-from tastelab.authoring.library import Answer, Library
+from tastelab.authoring.library import Library
 from tastelab.authoring.minutes import Load
 from tastelab.authoring.plans import WHENS, Layout, Part
 from tastelab.authoring.sections import SectionData
 from tastelab.autograder.outline import Plan, Prompt, Question
 from tastelab.autograder.writing import INSTRUCTION
-from tastelab.checks.figures import read_figures
 from tastelab.errors import UserError
 
 ANSWER_CELL = INSTRUCTION + '\nanswer_{} = r"""\n{}\n"""'
-# After a restart none of our code is loaded, so the cell itself has to say what to do.
-CHECK_CELL = """grader.check("{}") if "grader" in globals() else print(
-    "After a restart nothing is lost. Run all cells from the top.")"""
 _MARKDOWN = MarkdownIt()
-
-
-@dataclass(frozen=True)
-class Passage:
-    """One cell. Its text differs in the solution notebook if `solved` is given."""
-
-    is_code: bool
-    text: str
-    solved: str | None = None
 
 
 @dataclass
@@ -47,7 +32,7 @@ class Chapter:
     path: Path
     part: Part | None = None
     title: str = ""
-    cells: list[Passage] = field(default_factory=list)
+    cells: list[CellText] = field(default_factory=list)
     load: Load = field(default_factory=Load)
     staff: list[Block] = field(default_factory=list)  # What the staff sheet takes from it.
     needs: list[str] = field(default_factory=list)  # The numbers of questions that it builds on.
@@ -147,10 +132,12 @@ class Script:
                 if kind == "text":
                     _add_text(chapter, block.text)
                 elif kind == "code":
-                    chapter.cells.append(Passage(True, block.text))
+                    chapter.cells.append(CellText(True, block.text))
                     chapter.load += minutes.of_code(block.text)
                 elif kind == "exercise" and part:
-                    self._add_exercise(chapter, part)
+                    cells, load = exercise(part, self.section.results)
+                    chapter.cells += cells
+                    chapter.load += load
                 elif kind == "prompt" and part and block.label not in part.skip:
                     self._add_prompt(chapter, part, block)
         return chapter
@@ -174,52 +161,17 @@ class Script:
         name = f"{part.number} · {title[1]} (autograded)" if part.number else title[1]
         blocks[0].lines = [f"{level} {name}", *lines[1:]]
 
-    def _add_exercise(self, chapter: Chapter, part: Part) -> None:
-        for index, answer in enumerate(part.answers):
-            stub, solution, typed = self._code(answer, part.task == "fill")
-            if index == 0:
-                folder = part.folder
-                above = f"{folder.imports}\n\n" if folder.imports else ""
-                # What else solution.py defines is handed out only if a stub itself uses it.
-                stubs = "".join(self._code(a, part.task == "fill")[0] + "\n" for a in part.answers)
-                used = not part.asked or bool(_names(stubs) & _defined(folder.support))
-                stub = above + folder.support * used + stub
-                solution = above + folder.support + solution
-            if not part.asked:
-                stub, typed = solution, 0
-            chapter.cells.append(Passage(True, stub.rstrip(), solution.rstrip()))
-            is_task = bool(part.asked and answer.reference)
-            chapter.load += Load(minutes.count_words(stub), functions=is_task, lines=typed)
-        if part.asked:
-            chapter.cells.append(Passage(True, CHECK_CELL.format(part.number)))
-
-    def _code(self, answer: Answer, fill: bool) -> tuple[str, str, int]:
-        """Return an answer's stub, its solution and the number of lines that are to be typed."""
-        if reference := answer.reference:
-            return reference.stub(fill), reference.solution, len(reference.typed_lines(fill))
-        assert isinstance(answer.cases, Figures)
-        labels, figures = (
-            answer.cases.labels,
-            read_figures(answer.cases.paths, self.section.results),
-        )
-
-        def cell(values: list[str]) -> str:
-            rows = (f'    "{key}": {v},  # {labels[key]}\n' for key, v in zip(labels, values))
-            return f"{answer.name} = {{\n{''.join(rows)}}}"
-
-        return cell(["..."] * len(labels)), cell([f"{f:.3f}" for f in figures]), len(labels)
-
     def _add_prompt(self, chapter: Chapter, part: Part, block: Block) -> None:
         number, key = str(len(self.prompts) + 1), f"{part.folder.name}.{block.label}"
         self.prompts[number] = Prompt(key, block.text, block.answer, part.when)
         _add_text(chapter, f"**Prompt {number}.** {block.text}")
         model = block.answer.replace('"""', "'''")
-        chapter.cells.append(Passage(True, *(ANSWER_CELL.format(number, a) for a in ("", model))))
+        chapter.cells.append(CellText(True, *(ANSWER_CELL.format(number, a) for a in ("", model))))
         chapter.load += Load(prompts=1)
 
 
 def _add_text(chapter: Chapter, markdown: str) -> None:
-    chapter.cells.append(Passage(False, markdown))
+    chapter.cells.append(CellText(False, markdown))
     chapter.load += minutes.of_text(markdown)
 
 
@@ -227,15 +179,6 @@ def _fold(summary: str, text: str) -> str:
     """Use plain HTML inside, since notebook editors disagree about Markdown within a fold."""
     inside = re.sub(r"\n(?=\n)", "&#10;", _MARKDOWN.render(text.strip()).strip())
     return f"<details><summary>{html.escape(summary, quote=False)}</summary>{inside}</details>"
-
-
-def _names(code: str) -> set[str]:
-    return {node.id for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Name)}
-
-
-def _defined(code: str) -> set[str]:
-    table = symtable.symtable(code, "", "exec")
-    return {symbol.get_name() for symbol in table.get_symbols() if symbol.is_assigned()}
 
 
 def _rows(chapters: list[Chapter]) -> list[list[Chapter]]:

@@ -1,4 +1,4 @@
-"""Draws each section: a service on which every claim holds, with the reference's results."""
+"""Draws each section: a service on which every requirement holds, with the reference's results."""
 
 import hashlib
 from collections import Counter
@@ -8,14 +8,14 @@ from typing import Any
 from tastelab.activity.cases import Figures
 from tastelab.activity.lab import Data
 from tastelab.activity.service import Service, Settings, draw_service, stream
-from tastelab.activity.service.claims import CLAIMS, Claim, advice
 from tastelab.activity.service.describe import describe
+from tastelab.activity.service.requirements import REQUIREMENTS, Requirement, advice
 from tastelab.authoring.library import Library, blamed_on
 from tastelab.checks.figures import read_figures
 from tastelab.errors import UserError
 
 MAX_DRAWS = 200
-HOPELESS = 20  # A claim that fails this many draws, and passes none, is given up.
+HOPELESS = 20  # A requirement that fails this many draws, and passes none, is given up.
 
 
 class Results(dict[str, Any]):
@@ -55,25 +55,27 @@ def complete(name: str, results: Results) -> SectionData:
 def draw_section(
     library: Library, name: str, settings: Settings, seed: int
 ) -> tuple[Service, SectionData]:
-    """Return the first draw on which every claim holds."""
-    failed: Counter[Claim] = Counter()
+    """Return the first draw on which every requirement holds."""
+    failed: Counter[Requirement] = Counter()
     passed = set()
     for attempt in range(MAX_DRAWS):
         service = draw_service(settings, seed, name, attempt)
         data = describe(service, stream(seed, name, "start", attempt), library.functions)
         results = Results(library, data)
-        for claim in (c for c in CLAIMS if set(c.experiments) <= set(results.possible)):
-            if not claim.holds(*(results[experiment] for experiment in claim.experiments)):
-                failed[claim] += 1
+        for requirement in (c for c in REQUIREMENTS if set(c.experiments) <= set(results.possible)):
+            if not requirement.holds(
+                *(results[experiment] for experiment in requirement.experiments)
+            ):
+                failed[requirement] += 1
                 break
-            passed.add(claim)
+            passed.add(requirement)
         else:
             return service, complete(name, results)
-        if failed[claim] >= HOPELESS and claim not in passed:
+        if failed[requirement] >= HOPELESS and requirement not in passed:
             break
     else:
-        [(claim, _)] = failed.most_common(1)
+        [(requirement, _)] = failed.most_common(1)
     raise UserError(
-        f"section {name}: lesson {claim.number} ({claim.text}) failed on {failed[claim]} "
-        f"draws; {advice(claim, settings)}"
+        f"section {name}: lesson {requirement.number} ({requirement.text}) failed on {failed[requirement]} "
+        f"draws; {advice(requirement, settings)}"
     )

@@ -1,6 +1,6 @@
 """What every released section must show, each by a margin that is plain in the printed figures.
 
-A claim about experiments that no question defines is passed over.
+A requirement about experiments that no question defines is passed over.
 """
 
 import inspect
@@ -18,7 +18,7 @@ CHOSEN = NEIGHBOR_COUNTS.index(N_NEIGHBORS)
 
 
 @dataclass(frozen=True)
-class Claim:
+class Requirement:
     number: int
     text: str
     holds: Callable[..., Any]  # Its parameters name the experiments whose results it takes.
@@ -62,31 +62,33 @@ def _biases(cf_errors: np.ndarray, bias_errors: dict) -> bool:
 
 _SPARSITY = "move missing_fraction toward 0.7"
 # The cheapest come first, since a draw is dropped at its first miss.
-CLAIMS = [
-    Claim(
+REQUIREMENTS = [
+    Requirement(
         3,
         "the factors recover the genres",
         lambda purity: purity >= 0.9,
         "raise n_users or lower n_genres",
     ),
-    Claim(2, "the ALS loss never rises", lambda losses: max(np.diff(losses)) <= 0, "raise noise"),
-    Claim(
+    Requirement(
+        2, "the ALS loss never rises", lambda losses: max(np.diff(losses)) <= 0, "raise noise"
+    ),
+    Requirement(
         1, "ALS beats item CF, which beats the mean", _ranking, f"{_SPARSITY} or n_genres toward 4"
     ),
-    Claim(
+    Requirement(
         7,
         "a zero-filled SVD is far worse than ALS",
         lambda svd_error, als_error: svd_error > 1.5 * als_error,
         _SPARSITY,
     ),
-    Claim(7, "biases improve CF", _biases, _SPARSITY),
-    Claim(6, "popularity and genre beat the global mean", _priors, "raise n_new_titles"),
-    Claim(5, "one rating misleads CF, and ten help both", _cold_start, "raise n_newcomers"),
-    Claim(4, "many factors overfit", _overfitting, "raise missing_fraction or noise"),
+    Requirement(7, "biases improve CF", _biases, _SPARSITY),
+    Requirement(6, "popularity and genre beat the global mean", _priors, "raise n_new_titles"),
+    Requirement(5, "one rating misleads CF, and ten help both", _cold_start, "raise n_newcomers"),
+    Requirement(4, "many factors overfit", _overfitting, "raise missing_fraction or noise"),
 ]
 
 
-def advice(claim: Claim, settings: Settings) -> str:
+def advice(requirement: Requirement, settings: Settings) -> str:
     """Name the settings that were moved the way that hides the lessons, if any were."""
     usual, fixes = Settings(), []
     for key in ("noise", "missing_fraction", "n_genres"):
@@ -95,4 +97,4 @@ def advice(claim: Claim, settings: Settings) -> str:
     for key in ("n_users", "n_titles", "n_holdout", "n_newcomers"):
         if getattr(settings, key) < getattr(usual, key):
             fixes.append(f"raise {key} toward {getattr(usual, key)}")
-    return " or ".join(fixes) or claim.advice
+    return " or ".join(fixes) or requirement.advice
