@@ -76,6 +76,6 @@ def draw_section(
     else:
         [(requirement, _)] = failed.most_common(1)
     raise UserError(
-        f"section {name}: lesson {requirement.number} ({requirement.text}) failed on {failed[requirement]} "
-        f"draws; {advice(requirement, settings)}"
+        f"section {name}: lesson {requirement.number} ({requirement.text}) failed on "
+        f"{failed[requirement]} draws; {advice(requirement, settings)}"
     )
