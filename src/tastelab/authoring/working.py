@@ -34,7 +34,9 @@ def working(reference: Callable, code: str, args: list[Any]) -> dict[str, list[A
         elif isinstance(node, ast.BinOp | ast.Call | ast.Subscript | ast.Compare):
             parent = source.parent[node]
             if not (isinstance(parent, ast.Assign) and isinstance(parent.targets[0], ast.Name)):
-                steps[f"#{number}"] = trace.values.get(node, [])
+                series = trace.values.get(node, [])
+                # A count is too often equal to some other count by chance.
+                steps[f"#{number}"] = [v for v in series if not isinstance(v, int | np.integer)]
     return {key: values for key, series in steps.items() if (values := _plain(series))}
 
 

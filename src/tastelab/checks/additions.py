@@ -4,6 +4,7 @@ There are too many of these to try blindly. The values from one run say which co
 """
 
 import ast
+import inspect
 from collections.abc import Collection, Iterator
 from itertools import combinations, product
 from typing import Any
@@ -83,6 +84,7 @@ class Additions:
                     yield Edit(rank, slip, node, ((node, text),))
             if rank == 2:
                 yield from self._statements(node)
+                yield from self._switches(node)
             elif rank == 3:
                 yield from self._conditions(node)
 
@@ -116,6 +118,10 @@ class Additions:
         if isinstance(node, ast.Constant):
             yield from ((3, Slip.FIXED, text) for text in self._like(value))
             return
+        if not value.ndim and isinstance(self.source.parent[node], ast.Compare | ast.Return):
+            yield from ((3, Slip.VALUE, number) for number in "01")
+        if not isinstance(node, ast.Name):
+            yield from ((3, Slip.VALUE, n) for n, v in self.names.items() if v.ndim == value.ndim)
         for mask, kept in self.masks.items():
             if value.shape[: kept.ndim] == kept.shape:
                 yield 3, Slip.FILTER, f"np.array({code})[{mask}]"
@@ -221,6 +227,19 @@ class Additions:
                 lines = [f"{name}[{n}] = {low}" for n in self.whole for low in ("0", "-np.inf")]
             for line in lines:
                 yield Edit(2, Slip.FILTER, node, (put_after(source, node, line),))
+
+    def _switches(self, node: Any) -> Iterator[Edit]:
+        """Yield a call with one of its True or False options changed from the default."""
+        called = self.trace.values.get(node.func) if isinstance(node, ast.Call) else None
+        try:
+            options = inspect.signature(called[-1]).parameters if called else {}
+        except (TypeError, ValueError):
+            return
+        for name, option in options.items():
+            if isinstance(option.default, bool) and all(k.arg != name for k in node.keywords):
+                code, comma = self.source.code(node), ", " * bool(node.args or node.keywords)
+                text = f"{code[:-1]}{comma}{name}={not option.default})"
+                yield Edit(2, Slip.OPTION, node, ((node, text),))
 
     def _is_index(self, node: ast.AST) -> bool:
         parent = self.source.parent[node]

@@ -3,6 +3,7 @@
 import ast
 import builtins
 import difflib
+import re
 from typing import Any
 
 import numpy as np
@@ -168,6 +169,13 @@ class Crash:
             text = f"On line {line}, {self._name(node.value)} has no `{node.attr}`.{what}"
             text += "".join(f" Did you mean `{name}`?" for name in near)
             return self._cause("A method or function that does not exist", text, node.value)
+        if "is not iterable" in message and isinstance(node, ast.For):
+            what = describe(self.operands.get(node.iter))
+            text = f"Line {line} loops over {what}. Counting up to a number needs `range`."
+            return self._cause("A loop over a single number", text)
+        if isinstance(node, ast.Call) and re.search(r"\(\) (missing|takes|got) ", message):
+            text = f"The call on line {line} does not fit the function: {message}."
+            return self._cause("Too many or too few arguments", text)
         if "as a data type" in message:
             text = f"On line {line}, a shape has to be one argument, in brackets of its own."
             return self._cause("A shape given as two arguments", text)
@@ -188,6 +196,8 @@ class Crash:
         title, text = f"A crash with {type(self.error).__name__}", "cannot work with these values."
         if isinstance(self.error, ZeroDivisionError):
             title, text = "Dividing by zero", "divides by zero. What should happen in that case?"
+        elif isinstance(node, ast.Call) and re.search("empty|zero-size|0 sample", message):
+            title, text = "Nothing to work on", "has no entries here. What should happen then?"
         elif "Singular" in message:
             title, text = "A singular matrix", "solves equations that have no single solution."
         elif "must be of integer" in message or "only integers" in message:
@@ -210,6 +220,7 @@ class Crash:
             title = "Arguments that another function cannot take"
             text = f"gives {self._name(node.func)} arguments that it cannot work with."
         names = [n for part in self.operands for n in ast.walk(part) if isinstance(n, ast.Name)]
+        names = [name for name in names if name in self.operands] or names
         words = [f"Line {self.source.line_of(node)} {text}", *self.describe_operands()]
         cause = self._cause(title, " ".join(words), *names)
         if len(cause.lines) > 1:

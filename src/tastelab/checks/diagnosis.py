@@ -68,7 +68,7 @@ def diagnose(
         used = {key: home[key] for key in reads if key in home} | _remembering(helpers)
         bench = Bench(inspect.unwrap(env[name]).__name__, function, home, used)
         with bench.allowing(MAX_RUNS, min(MAX_SECONDS, 0.8 * left)):
-            search = Search(bench, source, examples, [example for example, _ in failed])
+            search = Search(bench, source, examples, dict(failed))
             if _alike(function, search.outcome, failed[0][1]):
                 Inquiry(search, diagnosis).run()
 

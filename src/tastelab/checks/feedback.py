@@ -16,7 +16,7 @@ ENDINGS = {
     "timeout": "ran too long, and was stopped",
     "died": "ended the Python process, or used up its memory",
 }
-MORE = "There is more to fix after that. Check again, and the next thing will be looked for."
+MORE = "There is more to fix: that alone does not make every example pass. Check again after it."
 
 
 @dataclass

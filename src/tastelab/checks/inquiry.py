@@ -8,15 +8,16 @@ import numpy as np
 
 from .causes import Cause, Diagnosis
 from .crashes import Crash
+from .departures import Comparison, Departure
 from .display import listed, quoted, show_series
 from .edits import Edit
 from .known import GENERAL, NOTEBOOK_DATA
 from .repairs import Lead, Search
-from .slips import Slip
-from .steps import Comparison, Departure, equal, flat
+from .slips import CRASHING, Slip
+from .steps import flat
 from .tracing import numbers
 
-MAX_LEADS, MAX_SUSPECTS = 6, 3
+MAX_LEADS, MAX_SUSPECTS = 20, 3
 UNUSED = "An argument that is never used"
 NO_RETURN = "Nothing is returned"
 NOT_A_NUMBER = "A division by zero, or a mean of nothing"
@@ -29,6 +30,7 @@ class Inquiry:
     def __init__(self, search: Search, diagnosis: Diagnosis) -> None:
         self.search, self.diagnosis, self.causes = search, diagnosis, diagnosis.causes
         self.source, self.bench, self.trace = search.source, search.bench, search.trace
+        self.comparison = Comparison(search)
         self.crash = Crash(self.source, self.trace) if self.trace.failed else None
         ran = {self.source.statement_of(node) for node in self.trace.values}
         self.ran = {s for s in self.source.statements if s in ran or not hasattr(s, "value")}
@@ -44,30 +46,39 @@ class Inquiry:
             self.causes.append(cause)
             self._look_past(self.crash)
             return
-        # These are true whatever the search finds, but a located line says more.
-        self.causes += self._plain_facts()
-        facts = list(self.causes)
-        if self.crash:
-            self.causes.append(self.crash.symptom())
-        suspects = self.source.feeding(self.crash.node) if self.crash else self.ran
-        if self.crash and self._repaired([1], [self.crash.statement], 400, 0.2):
+        # Each later finding says more than the one before, and takes its place.
+        facts = self._plain_facts()
+        self.causes += facts + ([self.crash.symptom()] if self.crash else [])
+        if self.crash and self._repaired([1], [self.crash.statement], 300, 0.15):
             return
-        if self._repaired([1], self.ran, 1500, 0.4):
-            return
-        located = None
-        with self.bench.allowing(0 if self.crash else 600, 0.25):
-            if departure := Comparison(self.search).departure():
-                suspects, located = departure.statements, self._departed(departure)
-        if located:
-            self.causes[:] = [located, *facts[:1]]
+        suspects = self.source.feeding(self.crash.node) if self.crash else list(self.ran)
+        departure = self.comparison.departure()
+        located = departure and self._departed(departure)
+        if departure and located:
+            suspects, self.causes[:] = departure.statements, [located, *facts]
         elif not self.crash and (cause := self._not_a_number()):
             self.causes.append(cause)
-        if self._repaired([2, 3], suspects, 1200 if located else 2200, 0.3):
+        if located and self._repaired([1], suspects, 500, 0.2):
+            return
+        if self._repaired([1], self.ran, 1200, 0.3):
+            return
+        if self._repaired([2, 3], suspects, 900 if located else 1800, 0.25):
             return
         if located and len(located.lines) == 1:
-            self._repaired([4], suspects, 600, 0.1)
-        elif not self._two_bugs(facts):
-            self._repaired([4], suspects, 1000, 0.1)
+            self._repaired([4], suspects, 400, 0.1)
+            return
+        if not located or self.search.is_filled:
+            self._first_of_two(departure, facts)
+        if not self._two_bugs():
+            self._repaired([4], suspects, 800, 0.1)
+
+    def _first_of_two(self, departure: Departure | None, facts: list[Cause]) -> None:
+        """Use the working to locate one bug, where no single value from it is enough."""
+        found = self.comparison.first_blank() if self.search.is_filled else None
+        if not found and departure:
+            found = self.comparison.narrowed(departure)
+        if found and (cause := self._departed(found)):
+            self.causes[:] = [cause, *facts]
 
     def _repaired(
         self, ranks: list[int], statements: Collection[Any], runs: int, seconds: float
@@ -79,32 +90,40 @@ class Inquiry:
                     return True
         return False
 
-    def _two_bugs(self, facts: list[Cause]) -> bool:
+    def _two_bugs(self) -> bool:
         """Look for an edit that is shown to fix one bug while another remains."""
         search = self.search
-        with self.bench.allowing(700, 0.15):
+        with self.bench.allowing(600, 0.15):
             # On a later example, only one of the bugs may matter.
-            for example in [e for e in search.failing[1:] if e.shown][-2:]:
+            for example in [e for e in search.failing if e.shown][1:][-2:]:
                 if not any(lead.mistake or lead.gain > 1 for lead in search.leads.values()):
                     search.first(search.candidates(1, self.ran), example)
-        for lead in search.best_leads()[:MAX_LEADS]:
-            found: list[Cause] = []
-            with self.bench.allowing(900, 0.25):
-                if lead.gain > 1 and search.is_partial(lead):
-                    found = [self._located(lead.edit, "makes many more examples pass")]
-                elif search.second(lead, [1, 2] if lead.mistake or lead.gain else [1]):
-                    found = [self._located(lead.edit, "is one of two that your code needs")]
-            if lead.mistake and (found or self._is_separate(lead)):
-                found = found or [self._located(lead.edit, "fixes one of two bugs")]
-                found.append(self._mistake(lead.mistake))
-            if found:
-                self.causes[:], self.diagnosis.more = found, len(found) == 1
-                return True
+        with self.bench.allowing(1000 if self.causes else 2500, 0.4):
+            for lead in search.best_leads()[:MAX_LEADS]:
+                if found := self._follow(lead):
+                    self.causes[:], self.diagnosis.more = found, len(found) == 1
+                    return True
         return False
 
-    def _is_separate(self, lead: Lead) -> bool:
-        """Return whether the edit is of a kind that could not itself bring in a known mistake."""
-        return lead.edit.slip in _SEPARATE or bool(self.crash and lead.edit.slip is not Slip.EXTRA)
+    def _follow(self, lead: Lead) -> list[Cause]:
+        """Return what a lead establishes, if anything."""
+        edit, known, kept = lead.edit, [], False
+        if lead.mistake:
+            # The edit might have hidden a bug, by bringing in the known mistake itself.
+            gains, loses = self.comparison.effect(edit)
+            known, kept = [self._mistake(lead.mistake)], not loses
+            if kept and (gains or (self.crash and edit.slip in CRASHING)):
+                return [self._located(edit, "fixes one bug"), *known]
+        is_partial = lead.is_partial
+        with self.bench.allowing(0 if is_partial and not kept else 700, 0.2):
+            if second := self.search.second(lead, [1, 2] if known or lead.gain else [1]):
+                # A second edit on the same line might only undo the first.
+                own = self.source.statement_of(edit.node)
+                others = {self.source.checksum(s) for s in self.source.statements if s is not own}
+                apart = second in others
+                found = self._located(edit, "is one of two that your code needs")
+                return [found, *known] if kept and apart else [found]
+        return [self._located(edit, "puts many more results right")] if is_partial else []
 
     def _look_past(self, crash: Crash) -> None:
         """See whether a known mistake is waiting behind a crash whose cause is plain."""
@@ -114,7 +133,8 @@ class Inquiry:
         with self.bench.allowing(400, 0.15):
             if any(self.search.repair(rank, statements) for rank in (1, 2)):
                 return
-            titles = {lead.mistake for lead in self.search.leads.values() if lead.mistake}
+            leads = [lead for lead in self.search.leads.values() if lead.edit.slip in CRASHING]
+            titles = {lead.mistake for lead in leads if lead.mistake}
             if len(titles) == 1:
                 self.causes.append(self._mistake(titles.pop()))
 
@@ -138,28 +158,31 @@ class Inquiry:
 
     def _departed(self, departure: Departure) -> Cause | None:
         """Word a departure from the working, unless it leaves most of the code in doubt."""
-        source = self.source
+        source, given = self.source, self.search.given
         own = source.statement_of(departure.node)
-        simple = [s for s in departure.statements if not hasattr(s, "body")]
-        whole = [s for s in self.ran if not hasattr(s, "body")]
-        is_named = departure.label and not isinstance(own, ast.Return)
-        if len(simple) >= len(whole) or (len(simple) > MAX_SUSPECTS and not is_named):
+        suspects = [s for s in departure.statements if s not in given]
+        simple = [s for s in suspects if not hasattr(s, "body")]
+        whole = [s for s in self.ran - given if not hasattr(s, "body")]
+        is_named = departure.label and not isinstance(own, ast.Return) and own not in given
+        limit = min(len(whole) - 1, max(MAX_SUSPECTS * (2 if is_named else 1), len(whole) // 2))
+        if not simple or len(simple) > max(limit, bool(given)):
             return None
-        others = sorted({source.line_of(s) for s in departure.statements} - {source.line_of(own)})
-        lines = [source.line_of(own), *others]
+        main = source.line_of(own if own in suspects else max(simple, key=source.line_of))
+        others = sorted(set(map(source.line_of, suspects)) - {main})
         if is_named:
             text = (
-                f"Line {lines[0]} needs the value that the working calls `{departure.label}`, and "
-                "has another. With that value, the rest of your code is right."
+                f"Line {main} does not have the value that the working calls `{departure.label}`."
             )
+            text += " With that value, the rest of your code is right." * departure.enough
         else:
-            text = f"Your values leave the working by line {lines[0]}."
+            text = f"Your values first differ from the working at or before line {main}."
         if others:
-            text += f" The bug is there, or in what it takes from line {listed(others)}."
+            text += f" The bug is there, or in what that line takes from line {listed(others)}."
         else:
-            text += " The bug is on that line, or a step is missing just before it."
+            text = text.replace("at or before", "at")
+            text += " The bug is on that line, or a step is missing next to it."
         title = f"A wrong value for `{departure.label}`" if is_named else DEPARTURE
-        return Cause(title, text, lines, source.typed_line(lines[0]))
+        return Cause(title, text, [main, *others], source.typed_line(main))
 
     def _plain_facts(self) -> list[Cause]:
         source, facts = self.source, []
@@ -201,16 +224,12 @@ class Inquiry:
         if not self.search.probe.shown:
             return
         last = {name: series for (_, name), series in self.trace.stored.items()}
-        working = self.search.probe.steps()
+        steps = self.comparison.steps(self.search.probe)
         for name, series in last.items():
             if all(numbers(value) is not None for value in series):
                 self.diagnosis.variables[name] = show_series(series)
-        for label, step in working.items():
-            if not label.startswith("#"):
-                # Small examples give equal values by chance, so a namesake is tried alone.
-                names = [label] if label in last else self.diagnosis.variables
-                for name in [name for name in names if equal(flat(last[name]), step)][:1]:
-                    self.diagnosis.agreeing[label] = name
-
-
-_SEPARATE = {Slip.OPERATOR, Slip.BRACKETS, Slip.PRODUCT, Slip.MISSING, Slip.TERM, Slip.UPDATE}
+                # Small examples give equal values by chance, so a namesake has the first claim.
+                labels = {key for key in steps.holding(series) if key == name or key not in last}
+                for label in [name] if name in labels else sorted(labels):
+                    if not label.startswith("#"):
+                        self.diagnosis.agreeing.setdefault(label, name)

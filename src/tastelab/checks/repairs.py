@@ -14,13 +14,15 @@ from .additions import Additions
 from .calls import Outcome
 from .cases import Example
 from .edits import Edit, edits
-from .slips import Slip
+from .slips import MOVES, Slip
 from .source import Source
 from .tracing import Tracer, numbers
 from .trials import Bench, Program, Variants
 from .values import same
 
 MIN_GAIN, MIN_SHARE = 4, 0.4  # Of the failing examples, how many a partial repair must fix.
+MAX_HOPEFUL = 10  # How many edits that help on the small examples are tried on all.
+SETTING_UP = 60  # Starting a new search costs about as much as this many runs.
 _WORDS = re.compile(r"(?<![.\w])(?!np\b)[^\W\d]\w*(?![\w(])")
 
 
@@ -32,18 +34,24 @@ class Lead:
     gain: int  # How many more small examples pass.
     closeness: tuple[float, ...]
     mistake: str = ""  # The known mistake whose results the edited code gives.
+    is_partial: bool = False  # It fixes so many examples that this cannot be chance.
 
 
 class Search:
     def __init__(
-        self, bench: Bench, source: Source, examples: list[Example], failing: list[Example]
+        self, bench: Bench, source: Source, examples: list[Example], failing: dict[Example, Outcome]
     ) -> None:
         self.bench, self.source, self.examples, self.failing = bench, source, examples, failing
+        known = bench.function.given
+        # In a filled-in stub, the lines that came finished. They are right.
+        self.given = {s for s in source.statements if source.checksum(s) in known}
+        self.is_filled = len(self.given) >= 0.6 * len(known)
+        if not self.is_filled:
+            self.given = set()
         self.variants, self.tracer = Variants(bench, source), Tracer(bench, source)
-        self.probe, self.agrees = failing[0], bench.function.agrees
+        self.probe, self.agrees = next(iter(failing)), bench.function.agrees
         self.trace = self.tracer.trace(self.probe)
         self.leads: dict[Any, Lead] = {}
-        self._failed = set(failing)
         self.outcome = self.trace.outcome
         self._start = self._closeness(self.outcome)
         self._tried: set[Any] = set()
@@ -58,7 +66,8 @@ class Search:
         added = Additions(source, self.trace).edits(rank, statements) if rank > 1 else ()
         for group in (own, added):
             for edit in group:
-                if source.statement_of(edit.node) in statements:
+                statement = source.statement_of(edit.node)
+                if statement in statements and (statement not in self.given or edit.slip in MOVES):
                     found.append(edit)
                     yield edit
         yield from _repeated(source, found)
@@ -95,29 +104,43 @@ class Search:
             return False
         total, gain = _total(outcome.value), 0
         closeness = self._closeness(outcome, probe)
-        if closeness[-1] > -0.01 and self.agrees(outcome, probe.expected):
-            small = [e for e in self.examples if e.shown or e is probe]
-            gain = self.gain(program, small)
-            if gain == sum(e in self._failed for e in small):
-                others = (e for e in self.examples if not e.shown)
-                if all(self.agrees(self.bench.run(program, e), e.expected) for e in others):
-                    return True
-        mistake = self._mistake(program, total, gain) if probe is self.probe else ""
-        if gain > 1 or mistake or (gain >= 0 and probe is self.probe and closeness > self._start):
-            key = gain, mistake, f"{total:.5g}", edit.changes if gain > 1 or mistake else None
-            self.leads.setdefault(key, Lead(edit, gain, closeness, mistake))
+        passed = closeness[-1] > -0.01 and self.agrees(outcome, probe.expected)
+        if passed or (self._start[0] == closeness[0] and closeness[1] > self._start[1]):
+            gain, passed = self.gain(program, [e for e in self.examples if e.shown or e is probe])
+            others = (e for e in self.examples if not e.shown)
+            if passed and all(self.agrees(self.bench.run(program, e), e.expected) for e in others):
+                return True
+        mistake = self._mistake(program, total, gain) if probe is self.probe and gain >= 0 else ""
+        if gain > 0:
+            self.leads[edit.changes] = Lead(edit, gain, closeness, mistake)
+        elif gain == 0 and probe is self.probe and closeness != self._start:
+            # Of the edits that give one result, the first is the likeliest.
+            self.leads.setdefault((mistake, f"{total:.5g}"), Lead(edit, 0, closeness, mistake))
         return False
 
-    def gain(self, program: Program, examples: list[Example]) -> int:
-        """Return how many more of these examples pass, or -1 if one that passed now fails."""
-        gain = 0
-        for example in sorted(examples, key=lambda example: example in self._failed):
-            passed = self.agrees(self.bench.run(program, example), example.expected)
-            if example in self._failed:
-                gain += passed
-            elif not passed:
-                return -1
-        return gain
+    def gain(self, program: Program, examples: list[Example]) -> tuple[int, bool]:
+        """Return on how many examples more is right than before, and whether they all pass.
+
+        The number is -1 if anything that was right is now wrong.
+        """
+        gain, passed = 0, True
+        for example in sorted(examples, key=lambda example: example in self.failing):
+            outcome = self.bench.run(program, example)
+            if self.agrees(outcome, example.expected):
+                gain += example in self.failing
+                continue
+            if example not in self.failing:
+                return -1, False
+            passed, before = False, self._right_parts(self.failing[example], example)
+            after = self._right_parts(outcome, example)
+            if before - after:
+                return -1, False
+            gain += after > before and not self.failing[example].error
+        return gain, passed
+
+    def _right_parts(self, outcome: Outcome, example: Example) -> set[int]:
+        parts = range(len(self.bench.function.parts))
+        return {n for n in parts if self.agrees(outcome, example.expected, [n])}
 
     def _mistake(self, program: Program, total: float, gain: int) -> str:
         """Return the known mistake that has this program's results on every ordinary example."""
@@ -148,27 +171,32 @@ class Search:
         return 3, sum(map(same, got, expected)) if self.bench.function.parts else 0, -distance
 
     def best_leads(self) -> list[Lead]:
-        def promise(lead: Lead) -> tuple[Any, ...]:
-            return bool(lead.mistake), lead.gain > 1 and lead.gain, lead.closeness
+        """Return the leads, the most promising first."""
+        hopeful = sorted((lead for lead in self.leads.values() if lead.gain), key=_promise)
+        for lead in hopeful[:MAX_HOPEFUL]:
+            program = self.variants.edited(lead.edit)
+            gain, _ = self.gain(program or {}, [e for e in self.examples if not e.cpu])
+            lead.is_partial = gain >= max(MIN_GAIN, MIN_SHARE * len(self.failing))
+            lead.gain = gain
+        return sorted((lead for lead in self.leads.values() if lead.gain >= 0), key=_promise)
 
-        return sorted(self.leads.values(), key=promise, reverse=True)
-
-    def second(self, lead: Lead, ranks: Iterable[int]) -> Edit | None:
-        """Return an edit that completes the repair that this lead begins."""
+    def second(self, lead: Lead, ranks: Iterable[int]) -> int | None:
+        """Look for an edit that completes a lead, and return the checksum of its statement."""
         source = Source(lead.edit.apply(self.source))
         program = self.bench.load(source.text)
         for example in self.examples:
-            if not self.agrees(self.bench.run(program, example), example.expected):
-                after = Search(self.bench, source, self.examples, [example])
+            if not self.agrees(outcome := self.bench.run(program, example), example.expected):
+                self.bench.runs += SETTING_UP
+                after = Search(self.bench, source, self.examples, {example: outcome})
                 found = (after.repair(rank, source.statements) for rank in ranks)
-                return next(filter(None, found), None)
+                edit = next(filter(None, found), None)
+                return edit and source.checksum(source.statement_of(edit.node))
         return None
 
-    def is_partial(self, lead: Lead) -> bool:
-        """Return whether this edit fixes so many examples that it cannot be by chance."""
-        program = self.variants.edited(lead.edit)
-        gain = self.gain(program, [e for e in self.examples if not e.cpu]) if program else 0
-        return gain >= max(MIN_GAIN, MIN_SHARE * len(self.failing))
+
+def _promise(lead: Lead) -> tuple[float, ...]:
+    ranking = lead.is_partial, bool(lead.mistake), lead.gain, *lead.closeness
+    return tuple(-number for number in ranking)
 
 
 def _repeated(source: Source, found: list[Edit]) -> Iterator[Edit]:

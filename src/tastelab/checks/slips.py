@@ -45,9 +45,10 @@ class Slip(Enum):
         "These are positions within another list or array. They have to be looked up in it.",
     )
     SLICE = "A wrong slice", "Which end does this keep, and how many entries?"
-    SORTING = "Sorted the wrong way", "Sorting goes from small to large. What should come first?"
+    SORTING = "Sorted the wrong way", "What is this sorted by, and which end should come first?"
     FUNCTION = "The wrong function", "Check what this function does, and what the step asks for."
     CALL = "A function called the wrong way", "Check the brackets and arguments of this call."
+    OPTION = "A default that does not suit", "Read the options of this call. One has to be set."
     EXTRA = "A step too many", "Something that is done here does not belong in the formula."
     MISSING = "A missing step", "Something more has to be done to this value. Compare the formula."
     TERM = "A missing term or factor", "The formula has one more piece here than your code has."
@@ -76,3 +77,16 @@ class Slip(Enum):
 
     def __init__(self, title: str, hint: str) -> None:
         self.title, self.hint = title, hint
+
+
+MOVES = {Slip.INSIDE, Slip.OUTSIDE, Slip.EARLY}
+# Undoing one of these changes how a value is made or held, but not which values are used.
+CRASHING = {
+    Slip.TYPE,
+    Slip.CALL,
+    Slip.OPERATOR,
+    Slip.BRACKETS,
+    Slip.PRODUCT,
+    Slip.TRANSPOSE,
+    Slip.SHAPE,
+}

@@ -36,6 +36,8 @@ class Source:
         # The expressions that any other expression could stand in for.
         self.sites = {n: i for i, n in enumerate(self.nodes) if self._is_site(n)}
         self.variables = list(dict.fromkeys(_bound(self.nodes)))
+        self._jumps = [s for s in self.statements if isinstance(s, ast.Break | ast.Continue)]
+        self._setters: dict[ast.Name, list[Any]] = {}
         self._writes = {statement: self._written(statement) for statement in self.statements}
 
     def _visit(self, node: Any, original: Any) -> None:
@@ -124,43 +126,58 @@ class Source:
 
     def setters(self, name: ast.Name) -> list[Any]:
         """Return the statements that may have given this use of a variable its value."""
-        own, around = self.statement_of(name), set(self.ancestors(name))
+        if name not in self._setters:
+            self._setters[name] = self._find_setters(name)
+        return self._setters[name]
+
+    def _find_setters(self, name: ast.Name) -> list[Any]:
+        own, around = self.statement_of(name), list(self.ancestors(name))
         found: list[Any] = []
+        fresh_from = 0  # The line of the last statement that always replaces the whole value.
         for statement in self.statements:
-            if name.id in self.writes(statement):
-                outer = list(self.ancestors(statement))
-                if outer[-2] not in around:  # It is in another function.
-                    continue
-                if statement.lineno < own.lineno:
-                    if self.parent[statement] in around and _overwrites(statement, name.id):
-                        found.clear()
-                    found.append(statement)
-                elif any(
-                    isinstance(loop, LOOPS)
-                    and loop in around
-                    and not any(
-                        _overwrites(s, name.id) and s.lineno >= loop.lineno for s in found[:1]
-                    )
-                    for loop in outer
-                ):
-                    found.append(statement)
+            if name.id not in self.writes(statement):
+                continue
+            outer = list(self.ancestors(statement))
+            if outer[-2] not in around:  # It is in another function.
+                continue
+            if statement.lineno < own.lineno:
+                always = statement in around or (
+                    outer[0] in around and not hasattr(statement, "body")
+                )
+                if always and _overwrites(statement, name.id):
+                    found, fresh_from = [], statement.lineno
+                found.append(statement)
+            elif any(isinstance(a, LOOPS) and a in around and a.lineno > fresh_from for a in outer):
+                found.append(statement)  # It ran on an earlier turn of a loop.
         return found
 
     def feeding(self, node: ast.AST, trusted: Collection[ast.AST] = ()) -> list[Any]:
         """Return the statements that the node's value depends on, up to any trusted values."""
-        found: dict[Any, None] = {self.statement_of(node): None}
-        queue = [node]
+        own = self.statement_of(node)
+        guards = [s for s in self._controls(own) if isinstance(s, ast.If)]
+        found, queue = dict.fromkeys([own, *guards]), [node, *guards]
         for part in queue:
-            if part in trusted and part is not node:
+            if part in trusted:
                 continue
             queue += [c for c in ast.iter_child_nodes(part) if not isinstance(c, ast.stmt)]
             for setter in self.setters(part) if isinstance(part, ast.Name) else []:
-                around = (a for a in self.ancestors(setter) if isinstance(a, (ast.If, *LOOPS)))
-                for statement in (setter, *around):
+                for statement in (setter, *self._controls(setter)):
                     if statement not in queue:
                         found[statement] = None
                         queue.append(statement)
         return list(found)
+
+    def _controls(self, statement: ast.AST) -> list[Any]:
+        """Return the loops and tests that decide whether a statement runs."""
+        around = [a for a in self.ancestors(statement) if isinstance(a, (ast.If, *LOOPS))]
+        for jump in self._jumps:
+            outer = list(self.ancestors(jump))
+            if (
+                isinstance(outer[0], ast.If)
+                and next(a for a in outer if isinstance(a, LOOPS)) in around
+            ):
+                around.append(outer[0])
+        return around
 
 
 def read_source(function: Any, leave_out: Collection[str] = ()) -> Source | None:

@@ -137,7 +137,8 @@ def _operators(source: Source, node: Any) -> Swaps:
     second = node.right if is_sum else node.comparators[0]
     left, right = source.atom(node.left), source.atom(second)
     for rank, slip, other in other_operators(symbol):
-        yield rank, slip, f"{left} {other} {right}"
+        # Multiplying by 1 would remove the 1, and the wrong number is the better name for that.
+        yield NEVER if right == "(1)" and other in "*/" else rank, slip, f"{left} {other} {right}"
     if symbol in ("^", "*") and right == "(2)":
         yield 1, Slip.OPERATOR, f"{left} ** 2"
     if symbol in ("is", "is not"):
@@ -189,8 +190,8 @@ def _calls(source: Source, node: ast.Call) -> Swaps:
         yield 1, Slip.SHAPE, call(*args, "keepdims=True", without="keepdims")
     if name in ("sort", "sorted"):
         yield 1, Slip.SORTING, call(*args, "reverse=True", without="reverse")
-        yield 2, Slip.SORTING, call(*args, "key=lambda pair: -pair[1]", without="key")
-        yield 2, Slip.SORTING, call(*args, "key=lambda pair: -pair[0]", without="key")
+        for key in ("pair[0]", "pair[1]", "-pair[0]", "-pair[1]"):
+            yield 2, Slip.SORTING, call(*args, f"key=lambda pair: {key}", without="key")
     if name.removesuffix("_like") in ("array", "asarray", "zeros", "full", "empty"):
         yield 1, Slip.TYPE, call(*args, "dtype=float", without="dtype")
     if name in ("dot", "matmul") and inner and args:

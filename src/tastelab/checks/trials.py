@@ -116,6 +116,8 @@ class Variants:
     def __init__(self, bench: Bench, source: Source) -> None:
         self.bench, self.source = bench, source
         self._supplies: dict[int, Supply] = {}
+        # Given a NaN, these functions print from C, where nothing can silence them.
+        self._is_noisy = re.search("lstsq|pinv|svd|polyfit", source.text)
 
     @cached_property
     def _switched(self) -> Program:
@@ -154,6 +156,12 @@ class Variants:
             size = len(value) if type(value) is list else getattr(value, "size", 0)
             if size > MAX_NUMBERS * 10 or (type(value) is int and abs(value) > 1e12):
                 raise OverflowError
+            if (
+                self._is_noisy
+                and isinstance(value, np.ndarray | float)
+                and not np.isfinite(value).all()
+            ):
+                raise FloatingPointError
             return value
 
         return supply
