@@ -13,9 +13,8 @@ import numpy as np
 
 from .edits import Edit
 from .moves import put_after, put_before
-from .slips import Slip
+from .slips import Slip, Swaps
 from .source import COMPREHENSIONS, Source
-from .swaps import Swaps
 from .tracing import Trace, numbers
 
 _ANY = [

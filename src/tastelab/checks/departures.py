@@ -13,6 +13,7 @@ from .calls import Outcome
 from .cases import Example
 from .edits import Edit
 from .repairs import Search
+from .slips import MOVES
 from .source import Source
 from .steps import Series, Steps, flat
 from .tracing import Tracer, numbers
@@ -67,7 +68,7 @@ class Comparison:
     def _places(self) -> list[Any]:
         """The sites worth giving a value to, in the order of the code."""
         source, found = self.source, []
-        params = source.variables[: len(self.probe.args)]
+        params = self.search.params
         for node, values in self.search.trace.values.items():
             parent = source.parent[node]
             if isinstance(node, ast.Name):
@@ -87,17 +88,26 @@ class Comparison:
         keys = self.steps(self.probe).series if self.examples else {}
         with self.search.bench.allowing(700, 0.3):
             for key in sorted(keys, key=lambda key: key.startswith("#")):
-                # Code that is given a finished value can hide its own bug, so take the last place.
-                node = next((n for n in reversed(self._places) if self._fixes(n, key)), None)
-                while (earlier := self._origin(node)) and self._fixes(earlier, key):
-                    node = earlier
-                if node is not None:
+                for node in self._last_places(key):
                     order = len(source.feeding(node)), node.lineno, key.startswith("#")
                     found.append((order, key, node))
         if not found:
             return None
         _, key, node = min(found, key=lambda option: option[0])
         return Departure(node, key * (key[0] != "#"), self._suspects(node, self.examples))
+
+    def _last_places(self, key: str) -> Iterator[Any]:
+        """Yield the last place at which each form of a step puts everything right.
+
+        An earlier place would mislead, since code that is given a finished value can hide its bug.
+        """
+        done: set[int | None] = {None}
+        for node in reversed(self._places):
+            if (form := self._form(node, key)) not in done and self._fixes(node, key):
+                done.add(form)
+                while (earlier := self._origin(node, key)) and self._fixes(earlier, key):
+                    node = earlier
+                yield node
 
     def narrowed(self, departure: Departure) -> Departure:
         """Return the departure as it is on those failing examples where least has gone wrong.
@@ -133,7 +143,7 @@ class Comparison:
         for _, statement, key in sorted(wrong, key=lambda option: option[0]):
             # A value may differ and do just as well, as an error of the other sign does.
             later = (s.value for s in right if s.lineno > statement.lineno)
-            outcomes = list(self._given(statement.value, key, strict=False))
+            outcomes = list(self._given(statement.value, key))
             if any(statement in source.feeding(value) for value in later) or (
                 outcomes and all(self._is_unchanged(*pair) for pair in outcomes)
             ):
@@ -163,19 +173,21 @@ class Comparison:
         return as_array(outcome.value) is not None and same(before.value, outcome.value)
 
     def effect(self, edit: Edit) -> tuple[bool, bool]:
-        """Return whether an edit gives the code a step that it lacked, and whether it loses one."""
-        tracer = Tracer(self.search.bench, Source(edit.apply(self.source)))
-        before, after = (
-            set.intersection(*(self.steps(e).reached(own.trace(e)) for e in self.examples))
-            if self.examples
-            else set()
-            for own in (self.search.tracer, tracer)
-        )
-        return bool(after - before), bool(before - after)
+        """Return whether an edit makes its line reach a new step, and whether it loses a step."""
+        source = Source(edit.apply(self.source))
+        tracer, line = Tracer(self.search.bench, source), self.source.statement_of(edit.node).lineno
 
-    def _origin(self, node: Any) -> Any:
-        """Return the expression that a variable was set to, unless it holds a right step."""
-        if isinstance(node, ast.Name) and not self._holds(node, self.examples):
+        def reached(tracer: Tracer, only: int | None = None) -> set[str]:
+            found = [self.steps(e).reached(tracer.trace(e), only) for e in self.examples]
+            return set.intersection(*found) if found else set()
+
+        before, after = reached(self.search.tracer), reached(tracer)
+        gained = after if edit.slip in MOVES else reached(tracer, line)
+        return bool(gained - before), bool(before - after)
+
+    def _origin(self, node: Any, key: str) -> Any:
+        """Return the expression that a variable was set to, unless that is another step."""
+        if isinstance(node, ast.Name) and key in (self._holds(node, self.examples) or [key]):
             setters = self.source.setters(node)
             if len(setters) == 1 and isinstance(setters[0], ast.Assign):
                 return setters[0].value if setters[0].value in self._places else None
@@ -183,37 +195,36 @@ class Comparison:
 
     def _fixes(self, node: Any, key: str) -> bool:
         """Return whether every example passes when this site takes the values of this step."""
-        passed = False
-        for example, outcome in self._given(node, key, strict=key.startswith("#")):
-            if not (passed := self.search.agrees(outcome, example.expected)):
-                break
-        return passed
+        passed = (self.search.agrees(got, e.expected) for e, got in self._given(node, key))
+        return self._form(node, key) is not None and all(passed)
 
-    def _given(self, node: Any, key: str, strict: bool) -> Iterator[tuple[Example, Outcome]]:
-        """Yield each example's outcome with a step's values at a site, if they could fit there."""
-        search = self.search
-        own = search.trace.values.get(node)
-        first = numbers(own[0]) if own else None
-        if not own or first is None:
-            return
-        fitting = [
-            number
-            for number, form in enumerate(self.steps(self.probe).forms(key))
-            if form
-            and (len(form) in (1, len(own)) or search.trace.error)
-            and (form[0].shape == first.shape if strict else form[0].ndim == first.ndim)
-            and (form[0].dtype == bool) == (first.dtype == bool)
-        ]
+    def _form(self, node: Any, key: str) -> int | None:
+        """Return the number of the step's form that could stand at this site, if one could."""
+        search, parent = self.search, self.source.parent[node]
+        own = search.trace.values.get(node, [None])
+        if (first := numbers(own[0])) is None:
+            return None
         # The lines of a stub expect its variables in the very form that the working has.
-        parent = self.source.parent[node]
-        if search.is_filled and isinstance(parent, ast.Assign):
-            fitting = [0] if key.rpartition(" ")[2] in self.source.writes(parent) else fitting
-        if not fitting:
-            return
-        for example in self.examples:
+        stored = self.source.writes(parent) if isinstance(parent, ast.Assign) else []
+        if search.is_filled and key.rpartition(" ")[2] in stored:
+            return 0
+        for number, form in enumerate(self.steps(self.probe).forms(key)):
+            if (
+                form
+                and (len(form) in (1, len(own)) or search.trace.error)
+                and (form[0].shape == first.shape if key[0] == "#" else form[0].ndim == first.ndim)
+                and (form[0].dtype == bool) == (first.dtype == bool)
+            ):
+                return number
+        return None
+
+    def _given(self, node: Any, key: str) -> Iterator[tuple[Example, Outcome]]:
+        """Yield each example's outcome when this site takes the values of this step."""
+        search, form = self.search, self._form(node, key)
+        for example in self.examples if form is not None else []:
             steps, supplies = self.steps(example), {}
             if key in steps.series:
-                supplies[node] = _supply(steps.forms(key)[fitting[0]], own[0])
+                supplies[node] = _supply(steps.forms(key)[form or 0], search.trace.values[node][0])
             yield example, search.bench.run(search.variants.supplying(supplies), example)
 
 

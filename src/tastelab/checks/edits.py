@@ -1,7 +1,7 @@
 """Small generic edits to code. They repair students' answers, and mutate the reference in tests."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
 from .moves import statement_edits
@@ -25,9 +25,11 @@ class Edit(NamedTuple):
         return source.spliced(changes)
 
 
-def edits(source: Source) -> Iterator[Edit]:
-    """Yield each small change to what the code already has."""
+def edits(source: Source, statements: Collection[Any]) -> Iterator[Edit]:
+    """Yield each small change to what these statements already have."""
     for node in source.nodes:
+        if source.statement_of(node) not in statements:
+            continue
         if isinstance(node, ast.stmt):
             for rank, slip, changes in statement_edits(source, node):
                 yield Edit(rank, slip, node, changes)
@@ -42,7 +44,7 @@ def edits(source: Source) -> Iterator[Edit]:
 def mutants(code: str) -> list[str]:
     """Return every program that is one small edit away from this code."""
     source, found = Source(code), set()
-    for edit in edits(source):
+    for edit in edits(source, source.statements):
         try:
             text = ast.unparse(ast.parse(edit.apply(source)))
             compile(text, "mutant", "exec")

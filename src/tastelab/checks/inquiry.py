@@ -2,25 +2,21 @@
 
 import ast
 from collections.abc import Collection
+from itertools import islice
 from typing import Any
-
-import numpy as np
 
 from .causes import Cause, Diagnosis
 from .crashes import Crash
 from .departures import Comparison, Departure
 from .display import listed, quoted, show_series
 from .edits import Edit
+from .facts import not_a_number, plain_facts
 from .known import GENERAL, NOTEBOOK_DATA
 from .repairs import Lead, Search
 from .slips import CRASHING, Slip
-from .steps import flat
 from .tracing import numbers
 
 MAX_LEADS, MAX_SUSPECTS = 20, 3
-UNUSED = "An argument that is never used"
-NO_RETURN = "Nothing is returned"
-NOT_A_NUMBER = "A division by zero, or a mean of nothing"
 DEPARTURE = "A step that differs from the working"
 
 
@@ -47,7 +43,7 @@ class Inquiry:
             self._look_past(self.crash)
             return
         # Each later finding says more than the one before, and takes its place.
-        facts = self._plain_facts()
+        facts = list(islice(plain_facts(self.search, self.ran), 1))
         self.causes += facts + ([self.crash.symptom()] if self.crash else [])
         if self.crash and self._repaired([1], [self.crash.statement], 300, 0.15):
             return
@@ -56,15 +52,16 @@ class Inquiry:
         located = departure and self._departed(departure)
         if departure and located:
             suspects, self.causes[:] = departure.statements, [located, *facts]
-        elif not self.crash and (cause := self._not_a_number()):
+        elif not self.crash and (cause := not_a_number(self.search)):
             self.causes.append(cause)
         if located and self._repaired([1], suspects, 500, 0.2):
             return
-        if self._repaired([1], self.ran, 1200, 0.3):
+        is_exact = bool(located and len(located.lines) == 1)
+        if not is_exact and self._repaired([1], self.ran, 1200, 0.3):
             return
         if self._repaired([2, 3], suspects, 900 if located else 1800, 0.25):
             return
-        if located and len(located.lines) == 1:
+        if is_exact:
             self._repaired([4], suspects, 400, 0.1)
             return
         if not located or self.search.is_filled:
@@ -93,13 +90,16 @@ class Inquiry:
     def _two_bugs(self) -> bool:
         """Look for an edit that is shown to fix one bug while another remains."""
         search = self.search
+        is_located = not self.crash and any(cause.lines for cause in self.causes)
         with self.bench.allowing(600, 0.15):
             # On a later example, only one of the bugs may matter.
             for example in [e for e in search.failing if e.shown][1:][-2:]:
                 if not any(lead.mistake or lead.gain > 1 for lead in search.leads.values()):
                     search.first(search.candidates(1, self.ran), example)
-        with self.bench.allowing(1000 if self.causes else 2500, 0.4):
+        with self.bench.allowing(1000 if is_located else 2500, 0.4):
             for lead in search.best_leads()[:MAX_LEADS]:
+                if is_located and not (lead.gain or lead.mistake):
+                    break
                 if found := self._follow(lead):
                     self.causes[:], self.diagnosis.more = found, len(found) == 1
                     return True
@@ -116,7 +116,7 @@ class Inquiry:
                 return [self._located(edit, "fixes one bug"), *known]
         is_partial = lead.is_partial
         with self.bench.allowing(0 if is_partial and not kept else 700, 0.2):
-            if second := self.search.second(lead, [1, 2] if known or lead.gain else [1]):
+            if second := self.search.second(lead):
                 # A second edit on the same line might only undo the first.
                 own = self.source.statement_of(edit.node)
                 others = {self.source.checksum(s) for s in self.source.statements if s is not own}
@@ -183,41 +183,6 @@ class Inquiry:
             text += " The bug is on that line, or a step is missing next to it."
         title = f"A wrong value for `{departure.label}`" if is_named else DEPARTURE
         return Cause(title, text, [main, *others], source.typed_line(main))
-
-    def _plain_facts(self) -> list[Cause]:
-        source, facts = self.source, []
-        read = {n.id for n in source.nodes if isinstance(n, ast.Name) and n in source.sites}
-        for name in sorted(read.intersection(self.bench.function.variables) - {*source.variables}):
-            facts.append(Cause(NOTEBOOK_DATA, f"{GENERAL[NOTEBOOK_DATA]} Look at `{name}`."))
-        definition = next(s for s in source.tree.body if getattr(s, "name", "") == self.bench.name)
-        params = [arg.arg for arg in definition.args.args][: len(self.search.probe.args)]  # type: ignore[attr-defined]
-        if unused := [f"`{name}`" for name in params if name not in read]:
-            text = f"Your code never reads {listed(unused)}, which the right result depends on."
-            facts.append(Cause(UNUSED, text))
-        returned = any(isinstance(s, ast.Return) and s.value for s in self.ran)
-        if self.trace.outcome.kind == "NoneType" and not returned:
-            facts.insert(0, Cause(NO_RETURN, "The function ends without a `return` of its result."))
-        return facts[:1]
-
-    def _not_a_number(self) -> Cause | None:
-        """Find the operation whose NaN reaches the result."""
-        search, values = self.search, self.trace.values
-        if not search.agrees(self.trace.outcome, None):
-            return None
-        broken = [n for n in values if (own := flat(values[n])) is not None and np.isnan(own).any()]
-        for node in broken:
-            inside = [part for part in ast.walk(node) if part in broken]
-            if isinstance(node, ast.BinOp | ast.Call) and inside == [node]:
-                change = node, f"np.nan_to_num({self.source.code(node)})"
-                program = search.variants.edited(Edit(0, Slip.MISSING, node, (change,)))
-                if program and not search.agrees(self.bench.run(program, search.probe), None):
-                    line = self.source.line_of(node)
-                    text = (
-                        f"On line {line}, {quoted(self.source.quote(node))} gives NaN, as 0 / 0 "
-                        "does, and that reaches your result. What should happen in that case?"
-                    )
-                    return Cause(NOT_A_NUMBER, text, [line], self.source.typed_line(line))
-        return None
 
     def _list_variables(self) -> None:
         """Note the student's variables, and which steps of the working they agree with."""

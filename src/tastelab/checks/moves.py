@@ -4,9 +4,10 @@ import ast
 from collections.abc import Iterator
 from typing import Any
 
+from .brackets import SYMBOLS
 from .slips import Slip
 from .source import LOOPS, Source
-from .swaps import SYMBOLS, other_operators
+from .swaps import other_operators
 
 Moves = Iterator[tuple[int, Slip, tuple[tuple[Any, str], ...]]]
 

@@ -51,17 +51,25 @@ class Search:
         self.variants, self.tracer = Variants(bench, source), Tracer(bench, source)
         self.probe, self.agrees = next(iter(failing)), bench.function.agrees
         self.trace = self.tracer.trace(self.probe)
+        self.params = self.tracer.params[: len(self.probe.args)]
         self.leads: dict[Any, Lead] = {}
         self.outcome = self.trace.outcome
         self._start = self._closeness(self.outcome)
+        self._mistakes = {
+            title: _total(self.probe.mistakes.get(title, self.probe.expected))
+            for title in bench.function.mistakes
+            if any(e.mistakes.get(title) is not None for e in examples if not e.edge)
+        }
         self._tried: set[Any] = set()
-        self._swaps: list[Edit] = []
+        self._swaps: dict[Any, list[Edit]] = {}
 
     def candidates(self, rank: int, statements: Collection[Any]) -> Iterator[Edit]:
         """Yield the edits of one rank in these statements, then each made in all like places."""
         source, found = self.source, []
-        self._swaps = self._swaps or [self._ranked(edit) for edit in edits(source)]
-        own = [e for e in self._swaps if e.rank == rank]
+        for statement in source.statements:
+            if statement in statements and statement not in self._swaps:
+                self._swaps[statement] = list(map(self._ranked, edits(source, [statement])))
+        own = [e for s in source.statements for e in self._swaps.get(s, []) if e.rank == rank]
         own.sort(key=lambda edit: edit.slip is Slip.NAME)
         added = Additions(source, self.trace).edits(rank, statements) if rank > 1 else ()
         for group in (own, added):
@@ -113,7 +121,7 @@ class Search:
         mistake = self._mistake(program, total, gain) if probe is self.probe and gain >= 0 else ""
         if gain > 0:
             self.leads[edit.changes] = Lead(edit, gain, closeness, mistake)
-        elif gain == 0 and probe is self.probe and closeness != self._start:
+        elif gain == 0 and probe is self.probe and (mistake or closeness != self._start):
             # Of the edits that give one result, the first is the likeliest.
             self.leads.setdefault((mistake, f"{total:.5g}"), Lead(edit, 0, closeness, mistake))
         return False
@@ -146,12 +154,10 @@ class Search:
         """Return the known mistake that has this program's results on every ordinary example."""
         titles = [
             title
-            for title in self.bench.function.mistakes
-            if (title in self.probe.mistakes or gain > 0)
-            and abs(_total(self.probe.mistakes.get(title, self.probe.expected)) - total) < 0.01
+            for title, theirs in self._mistakes.items()
+            if abs(theirs - total) < 0.01 and (gain > 0 or title in self.probe.mistakes)
         ]
-        ordinary = [e for e in self.examples if e.shown and not e.edge]
-        titles = [t for t in titles if any(e.mistakes.get(t) is not None for e in ordinary)]
+        ordinary = [e for e in self.examples if e.shown and not e.edge] if titles else []
         for example in reversed(ordinary):
             outcome = self.bench.run(program, example) if titles else Outcome()
             results = example.mistakes
@@ -180,8 +186,10 @@ class Search:
             lead.gain = gain
         return sorted((lead for lead in self.leads.values() if lead.gain >= 0), key=_promise)
 
-    def second(self, lead: Lead, ranks: Iterable[int]) -> int | None:
+    def second(self, lead: Lead) -> int | None:
         """Look for an edit that completes a lead, and return the checksum of its statement."""
+        is_strong = lead.mistake or lead.gain or lead.closeness[:2] > self._start[:2]
+        ranks = [1, 2, 3] if is_strong else [1]
         source = Source(lead.edit.apply(self.source))
         program = self.bench.load(source.text)
         for example in self.examples:
@@ -208,7 +216,9 @@ def _repeated(source: Source, found: list[Edit]) -> Iterator[Edit]:
             if edit.slip is Slip.NAME:
                 own = source.statement_of(node) if node.id in source.variables else None
                 alike[own, node.id, text].append(edit)
-            elif not isinstance(node, ast.Name) or edit.rank < 3:
+            elif isinstance(node, ast.Name):
+                alike[node.id, text].append(edit)
+            else:
                 code, around = source.code(node), type(source.parent[node])
                 new = frozenset(_WORDS.findall(text)).difference(_WORDS.findall(code))
                 alike[around, _WORDS.sub("", code), _WORDS.sub("", text), new].append(edit)

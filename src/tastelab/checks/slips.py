@@ -1,5 +1,6 @@
 """The kinds of slip that an edit can undo. Each has a title, and a hint that holds no code."""
 
+from collections.abc import Iterator
 from enum import Enum
 
 
@@ -79,6 +80,7 @@ class Slip(Enum):
         self.title, self.hint = title, hint
 
 
+Swaps = Iterator[tuple[int, Slip, str]]  # Each is a rank, a kind of slip, and the new code.
 MOVES = {Slip.INSIDE, Slip.OUTSIDE, Slip.EARLY}
 # Undoing one of these changes how a value is made or held, but not which values are used.
 CRASHING = {

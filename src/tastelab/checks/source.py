@@ -107,7 +107,9 @@ class Source:
             yield node
 
     def statement_of(self, node: ast.AST) -> Any:
-        return next(n for n in (node, *self.ancestors(node)) if isinstance(n, ast.stmt))
+        while not isinstance(node, ast.stmt):
+            node = self.parent[node]
+        return node
 
     def line_of(self, node: ast.AST) -> int:
         """Return the number of the node's line in the student's cell."""

@@ -65,9 +65,10 @@ class Steps:
                         found.add(key)
         return found
 
-    def reached(self, trace: Trace) -> set[str]:
-        """Return the keys of the steps whose values the student's code has anywhere."""
-        return set().union(*map(self.holding, [*trace.values.values(), *trace.stored.values()]))
+    def reached(self, trace: Trace, line: int | None) -> set[str]:
+        """Return the keys of the steps whose values the code has on one line, or on any."""
+        places = [*trace.values.items(), *((s, own) for (s, _), own in trace.stored.items())]
+        return set().union(*(self.holding(own) for n, own in places if line in (None, n.lineno)))
 
 
 def _repeats(value: Any, before: Any) -> bool:

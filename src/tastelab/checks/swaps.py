@@ -2,20 +2,14 @@
 
 import ast
 from collections.abc import Iterator
-from itertools import combinations, pairwise
+from itertools import combinations
 from typing import Any
 
-from .slips import Slip
+from .brackets import PACKAGES, SYMBOLS, applied_to, regrouped
+from .slips import Slip, Swaps
 from .source import Source
 
 NEVER = 9
-Swaps = Iterator[tuple[int, Slip, str]]  # Each is a rank, a kind of slip, and the new code.
-SYMBOLS: dict[type, str] = {
-    **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//"},
-    **{ast.Pow: "**", ast.MatMult: "@", ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^"},
-    **{ast.Eq: "==", ast.NotEq: "!=", ast.Gt: ">", ast.GtE: ">=", ast.Lt: "<", ast.LtE: "<="},
-    **{ast.In: "in", ast.NotIn: "not in", ast.Is: "is", ast.IsNot: "is not", ast.Mod: "%"},
-}
 OPERATORS = [
     ["+", "-", "*", "/", "//", "**", "@"],
     ["&", "|", "^"],
@@ -30,6 +24,7 @@ FUNCTIONS = [
     ["sqrt", "abs", "square"],
     ["argsort", "sort"],
 ]
+_REDUCING = "sum", "mean", "max", "min", "argmax", "argmin", "norm", "count_nonzero", "any", "all"
 # Pairs in which the first is often written for the second.
 CONFUSED = """max:argmax min:argmin argmax:max max:maximum min:minimum any:all all:any mean:nanmean
 sum:nansum argmax:nanargmax append:extend extend:append ones:eye ones_like:zeros_like empty:zeros
@@ -69,7 +64,7 @@ def expression_edits(source: Source, node: Any) -> Swaps:
             for first, second in combinations(node.elts[:4], 2):
                 yield 1, Slip.ORDER, _exchanged(source, node, first, second)
     if node in source.sites:
-        yield from _regrouped(source, node)
+        yield from regrouped(source, node)
 
 
 def other_operators(symbol: str) -> Iterator[tuple[int, Slip, str]]:
@@ -108,7 +103,7 @@ def _names(source: Source, node: ast.Name) -> Swaps:
         for other in _related(node.id):
             yield 1, Slip.FUNCTION, other if other in ("len", "float") else f"np.{other}"
         return
-    elif isinstance(parent, ast.Attribute) and node.id in ("np", "numpy", "math", "pd"):
+    elif isinstance(parent, ast.Attribute) and node.id in PACKAGES:
         if node.id != "np":
             yield 1, Slip.FUNCTION, "np"
         return
@@ -168,7 +163,7 @@ def _calls(source: Source, node: ast.Call) -> Swaps:
         kept = [text for key, text in options.items() if key != without]
         return f"{function}({', '.join([*args, *kept])})"
 
-    inner = _inner(node)
+    inner = applied_to(node)
     if inner:
         yield 2, Slip.EXTRA, source.code(inner)
     if args and inner is not node.args[0]:
@@ -198,9 +193,6 @@ def _calls(source: Source, node: ast.Call) -> Swaps:
         yield 1, Slip.PRODUCT, f"{source.atom(inner)} * ({args[-1]})"
 
 
-_REDUCING = "sum mean max min argmax argmin norm count_nonzero any all average".split()  # noqa: SIM905
-
-
 def _indices(source: Source, node: ast.Subscript) -> Swaps:
     owner, index = source.atom(node.value), node.slice
     parts = index.elts if isinstance(index, ast.Tuple) else [index]
@@ -225,82 +217,6 @@ def _indices(source: Source, node: ast.Subscript) -> Swaps:
                 others += [f"-{end}:", f":-{end}", f":{end}", f"1:{end} + 1", end]
             for other in dict.fromkeys(others):
                 yield 1, Slip.SLICE, source.swap(node, part, other)
-
-
-def _inner(node: Any) -> Any:
-    """Return what a call or an index is applied to: the x of f(x), x.f() or x[i]."""
-    if isinstance(node, ast.Subscript):
-        return node.value
-    if not isinstance(node, ast.Call):
-        return None
-    owner = getattr(node.func, "value", None)
-    if owner and ast.unparse(owner) not in ("np", "np.linalg", "math", "pd", "numpy"):
-        return owner
-    return node.args[0] if node.args else None
-
-
-def _regrouped(source: Source, node: Any) -> Swaps:
-    """Move brackets, or do two steps in the other order."""
-    if (inner := _inner(node)) and _inner(inner):
-        outer = source.swap(node, inner, source.atom(_inner(inner)))
-        yield 1, Slip.SEQUENCE, source.swap(inner, _inner(inner), outer)
-    if isinstance(inner, ast.BinOp):
-        left, right = source.atom(inner.left), source.atom(inner.right)
-        first, second = (source.swap(node, inner, side) for side in (left, right))
-        for a, b in ((first, right), (left, second), (first, second)):
-            yield 1, Slip.BRACKETS, f"{a} {SYMBOLS.get(type(inner.op))} {b}"
-    if isinstance(node, ast.Compare):
-        for symbol in (" & ", " | "):
-            if symbol in source.code(node):
-                sides = source.code(node).split(symbol)
-                yield 1, Slip.BRACKETS, symbol.join(f"({side})" for side in sides)
-    if not isinstance(node, ast.BinOp):
-        return
-    for side in (node.left, node.right):
-        if inner := _inner(side):
-            joined = source.swap(node, side, source.atom(inner))
-            yield 1, Slip.BRACKETS, source.swap(side, inner, f"({joined})")
-    if _is_open(source, node):
-        return
-    terms = _terms(source, node)
-    spans = [_with_brackets(source, term) for term in terms]
-    words = [source.cut(*span) for span in spans]
-    signs = [source.cut(a[1], b[0]) for a, b in pairwise(spans)] + [""]
-
-    def run(start: int, stop: int) -> str:
-        return "".join(map(str.__add__, words[start:stop], [*signs[start : stop - 1], ""]))
-
-    count = len(terms)
-    for start, last in combinations(range(count), 2):
-        before = run(0, start) + signs[start - 1] if start else ""
-        after = signs[last] + run(last + 1, count) if last + 1 < count else ""
-        if before or after:
-            yield 1, Slip.BRACKETS, f"{before}({run(start, last + 1)}){after}"
-    for n in range(2, count - 1):
-        yield 1, Slip.BRACKETS, f"({run(0, n)}){signs[n - 1]}({run(n, count)})"
-    for n, term in enumerate(terms):
-        if isinstance(term, ast.BinOp):
-            kept, words[n] = words[n], source.code(term)
-            yield 1, Slip.BRACKETS, run(0, count)
-            words[n] = kept
-
-
-def _with_brackets(source: Source, node: ast.AST) -> tuple[int, int]:
-    start, end = source.span(node)
-    first, last = source.span(source.parent[node])
-    inside = first < start and end < last and source.cut(first, start).endswith("(")
-    return (start - 1, end + 1) if inside else (start, end)
-
-
-def _is_open(source: Source, node: ast.AST) -> bool:
-    """Return whether the node is part of a longer run of operators, with no brackets around it."""
-    joined = isinstance(node, ast.BinOp) and isinstance(source.parent[node], ast.BinOp)
-    return joined and _with_brackets(source, node) == source.span(node)
-
-
-def _terms(source: Source, node: Any) -> list[Any]:
-    sides = node.left, node.right
-    return [t for s in sides for t in (_terms(source, s) if _is_open(source, s) else [s])]
 
 
 def _exchanged(source: Source, node: ast.AST, first: ast.AST, second: ast.AST) -> str:

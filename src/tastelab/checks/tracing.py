@@ -32,6 +32,8 @@ class Tracer:
     def __init__(self, bench: Bench, source: Source) -> None:
         self.bench, self.source = bench, source
         self._traces: dict[Example, Trace] = {}
+        own: Any = next(s for s in source.tree.body if getattr(s, "name", "") == bench.name)
+        self.params = [arg.arg for arg in own.args.args]
         self._open: list[int] = []
         changes = wrapping(source, lambda n: (f"_saw_(_enter_({n}), ", ")"))
         for number, node in enumerate(source.nodes):
@@ -44,7 +46,7 @@ class Tracer:
     def trace(self, example: Example) -> Trace:
         if example not in self._traces:
             self._trace = trace = Trace()
-            trace.variables.update(zip(self.source.variables, example.args))
+            trace.variables.update(zip(self.params, example.args))
             self._open.clear()
             try:
                 trace.outcome = as_outcome(self.bench.execute(self._program, example))

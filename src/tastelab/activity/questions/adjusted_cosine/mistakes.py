@@ -15,8 +15,8 @@ adjusted_cosine_similarity = [
     ),
     Mistake(
         "Centring on each title's mean",
-        "That is the Pearson correlation between titles. Generosity is a property of the "
-        "user, so it is the user's mean that has to go.",
+        "That is a real method, the Pearson correlation between titles. The adjusted cosine takes "
+        "off each user's mean instead, because it is users who are generous or harsh.",
         "Whose habit are we removing, the title's or the user's?",
         {_MEANS: "rows.mean(axis=0)"},
     ),
@@ -108,5 +108,12 @@ adjusted_cosine_similarity = [
                 "in ratings_matrix)"
             )
         },
+    ),
+    Mistake(
+        "At least two co-raters required",
+        "That is a real method, often called minimum support, since one user is weak evidence. "
+        "Here one co-rater is enough, and the result is 0.0 only if the denominator is zero.",
+        "What does the formula give when one user rated both titles?",
+        {_MEANS: _MEANS, "product == 0": "product == 0 or len(rows) < 2"},
     ),
 ]

@@ -95,4 +95,24 @@ als = [
         {"history = []": "history, item_factors = [], np.random.rand(*item_factors.shape)"},
         ignores="item_factors",
     ),
+    Mistake(
+        "RMSE recorded as the loss",
+        "That is a real way to follow training, but it is not what ALS minimises. The loss here is "
+        "the sum of the squared errors, with no mean and no root, plus the penalty.",
+        "Which quantity does each half-step make as small as it can?",
+        {_LOSS: "np.sqrt(np.mean(errors**2))"},
+    ),
+    Mistake(
+        "The mean squared error recorded as the loss",
+        "That is a real way to follow training, but it is not what ALS minimises. The loss here is "
+        "the sum of the squared errors, plus the penalty.",
+        "Which quantity does each half-step make as small as it can?",
+        {_LOSS: "np.mean(errors**2)"},
+    ),
+    Mistake(
+        "The loss halved",
+        "That is a real convention, which keeps derivatives tidy. Our loss has no factor of 1/2.",
+        "Is there a 1/2 in the formula for L?",
+        {_LOSS: "(np.sum(errors**2) + reg * size) / 2"},
+    ),
 ]

@@ -68,6 +68,13 @@ cold_start_curve = Cases(
             a([[3, 0, 1, 2], [1, 2, 3, 0]]),
             [2, 0, 1],
         ),
+        # Here it matters where in the history each rating stands.
+        (
+            "lambda history: np.full(3, history @ [0.25, 0.5, 1])",
+            a([[4, 2, 5], [1, 3, 4]]),
+            a([[2, 0, 1], [1, 2, 0]]),
+            [1, 2],
+        ),
     ],
     hidden=[
         Rule(

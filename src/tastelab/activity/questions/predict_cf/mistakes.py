@@ -48,7 +48,8 @@ predict_cf = [
     ),
     Mistake(
         "Neighbours ranked by absolute similarity",
-        "A similarity of -0.9 marks an opposite, not a neighbour. Keep positive ones only.",
+        "That is a real method, which lets opposite titles vote against. Here a similarity of -0.9 "
+        "does not make a neighbour: keep the positive ones only.",
         "Is -0.9 more similar than 0.6?",
         {
             _USABLE: "ratings[user] > 0",
@@ -90,8 +91,8 @@ predict_cf = [
     ),
     Mistake(
         "The neighbours' own baselines left out",
-        "That is the plain weighted average of ratings, which you also get by taking the "
-        "target's baseline off every neighbour. Each neighbour has its own.",
+        "That is a real method, the plain weighted average of ratings. You also get it by taking "
+        "the target's baseline off every neighbour. Here each neighbour's own baseline comes off.",
         "Whose baseline do you take off a neighbour's rating?",
         {_SURPRISES: "ratings[user, near]", _PREDICTION: _AVERAGE},
     ),
@@ -113,5 +114,15 @@ predict_cf = [
         "A 0 is no rating at all. With no qualifying title, the baseline is the best guess.",
         "What do you know about this rating if no neighbour can vote?",
         {"float(baseline[user, item])": "0.0"},
+    ),
+    Mistake(
+        "Negative neighbours kept, with absolute weights in the denominator",
+        "That is a real method: many textbooks divide by the sum of |similarity|. Here only titles "
+        "with a positive similarity are neighbours, so leave the others out first.",
+        "Which titles does the docstring allow to vote?",
+        {
+            _USABLE: "(ratings[user] > 0) & (similarity[item] != 0)",
+            _AVERAGE: "weights @ surprises / abs(weights).sum()",
+        },
     ),
 ]

@@ -34,8 +34,8 @@ solve_factors = [
     ),
     Mistake(
         "The penalty multiplied by the number of ratings",
-        "That is a known variant, but it minimises a different loss. Here every row gets the "
-        "same penalty.",
+        "That is a real method, called weighted regularisation, which minimises a different loss. "
+        "Here every row gets the same penalty.",
         "Which term of the loss depends on the number of ratings?",
         {_KNOWN: _KNOWN, _PENALTY: "max(np.count_nonzero(row), 1) * reg * np.eye(size)"},
     ),
@@ -77,5 +77,12 @@ solve_factors = [
         "With no ratings only the penalty is left, and it is smallest at zero.",
         "Which vector has the smallest penalty?",
         {"stars - mean": "stars - mean + 0 / len(stars)"},
+    ),
+    Mistake(
+        "One Gram matrix shared by all rows",
+        "That is a real shortcut, and it is right when every entry is known. Here it treats each "
+        "unrated title as rated at the mean. Build each row's matrix from its rated titles only.",
+        "Which titles go into the matrix of a user who rated two?",
+        {"f.T @ f": "fixed.T @ fixed"},
     ),
 ]
