@@ -4,6 +4,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
+from benchmarks.diagnosis import diagnosing
 from benchmarks.mishaps import mishaps
 from benchmarks.review import reviewing
 from benchmarks.speed import building, grading, interfaces, styles

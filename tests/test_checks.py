@@ -1,8 +1,11 @@
+import numpy as np
 import pytest
 
 from tastelab.checks import figures, known
+from tastelab.checks.answers import Answers
 from tastelab.checks.values import decode
 from tastelab.example import solved
+from tests.attempts import check, run_cell, suite
 from tests.support import (
     FULL,
     FUNCTIONS,
@@ -49,15 +52,20 @@ def test_right_answers_pass_in_any_style(scorer, course, style):
 
 
 @pytest.mark.parametrize(("title", "why", "function", "source"), KNOWN, ids=[k[0] for k in KNOWN])
-def test_a_known_mistake_is_named_in_public_and_costs_only_its_question(
-    scorer, course, title, why, function, source
-):
-    env = answers(source, solved(course, "A1").text("findings"), "train = np.eye(7)")
-    results = score(scorer, env)
+def test_a_known_mistake_is_named_in_public_and_fails_a_hidden_case(title, why, function, source):
+    env = run_cell(source, train=np.eye(7))
+    public = check(source, env)
+    assert [cause.title for cause in public.causes] == [title]
+    assert why in public.message
+    assert any(v.state != "right" for v in suite(function).judge_all(Answers(env, 5), hidden=True))
+
+
+@pytest.mark.parametrize("function", FUNCTIONS)
+def test_a_mistake_costs_only_its_question(scorer, course, function):
+    source = next(source for _, name, source in MISTAKES if name == function)
+    results = score(scorer, answers(source, solved(course, "A1").text("findings")))
     result = results.pop(OWNER[function])
-    assert result.mistakes == [title]
-    assert why in result.feedback
-    assert "hidden cases" in result.feedback
+    assert result.mistakes and "hidden cases" in result.feedback
     assert result.score < result.max_score or not result.max_score
     assert {other.state for other in results.values()} == {"right"}
 
@@ -124,9 +132,9 @@ def test_a_stub_is_not_started(scorer):
 
 def test_a_wrong_answer_is_shown_on_an_input_that_can_be_pasted(scorer):
     env = answers(mistake("No centring"))
-    _, _, call, difference, *_ = score(scorer, env)["q2"].feedback.split("\n\n")
-    assert eval(call.partition("\n")[2].strip(), env) == pytest.approx(0.8165, abs=1e-4)
-    assert difference.split() == ["returned", "0.8165", "expected", "-0.6695"]
+    _, _, difference, _, call, *_ = score(scorer, env)["q2"].feedback.split("\n\n")
+    assert eval(call.strip(), env) == pytest.approx(0.8165, abs=1e-4)
+    assert difference.split()[-4:] == ["returned", "0.8165", "expected", "-0.6695"]
 
 
 @pytest.mark.parametrize(

@@ -39,6 +39,7 @@ class Comparison:
         others = [e for e in search.examples if e.working and not e.edge and e is not self.probe]
         others.sort(key=lambda example: example not in search.failing)
         self.examples = [self.probe, *others][:MAX_EXAMPLES] if self.probe.working else []
+        self._harmless: dict[Any, str] = {}  # Values that differ from a step, but do as well.
         self._steps: dict[Example, Steps] = {}
         self._holding: dict[tuple[Any, Example], set[str]] = {}
 
@@ -119,11 +120,12 @@ class Comparison:
             if example in self.search.failing:
                 groups[frozenset(self._suspects(departure.node, [example]))].append(example)
         shared = [self._suspects(departure.node, own) for own in groups.values() if len(own) > 1]
-        statements = min([departure.statements, *shared], key=len)
+        statements = min([self._suspects(departure.node, self.examples), *shared], key=len)
         return Departure(departure.node, "", statements, enough=False)
 
     def _suspects(self, node: Any, examples: list[Example]) -> list[Any]:
-        return self.source.feeding(node, self.trusted(examples))
+        feeding = self.source.feeding(node, self.trusted(examples))
+        return [s for s in feeding if getattr(s, "value", None) not in self._harmless]
 
     def first_blank(self) -> Departure | None:
         """In a filled-in stub, return the first variable that is not what its name stands for."""
@@ -139,18 +141,17 @@ class Comparison:
                 elif statement not in self.search.given:
                     wrong.append((self._first_wrong_turn(statement, name, key), statement, key))
         # A loop spreads a fault to the lines above it, but only on a later turn.
-        harmless = set()
         for _, statement, key in sorted(wrong, key=lambda option: option[0]):
             # A value may differ and do just as well, as an error of the other sign does.
             later = (s.value for s in right if s.lineno > statement.lineno)
             outcomes = list(self._given(statement.value, key))
-            if any(statement in source.feeding(value) for value in later) or (
-                outcomes and all(self._is_unchanged(*pair) for pair in outcomes)
-            ):
-                harmless.add(statement)
+            if outcomes and all(self._is_unchanged(*pair) for pair in outcomes):
+                self._harmless[statement.value] = key
+            elif any(statement in source.feeding(value) for value in later):
+                return None  # The later lines have their own way of using it.
             elif any(not outcome.error for _, outcome in outcomes):
                 feeding = self._suspects(statement.value, self.examples)
-                own = [s for s in feeding if s.lineno <= statement.lineno and s not in harmless]
+                own = [s for s in feeding if s.lineno <= statement.lineno]
                 return Departure(statement.value, key.rpartition(" ")[2], own, enough=False)
         return None
 
@@ -220,11 +221,15 @@ class Comparison:
 
     def _given(self, node: Any, key: str) -> Iterator[tuple[Example, Outcome]]:
         """Yield each example's outcome when this site takes the values of this step."""
-        search, form = self.search, self._form(node, key)
-        for example in self.examples if form is not None else []:
-            steps, supplies = self.steps(example), {}
-            if key in steps.series:
-                supplies[node] = _supply(steps.forms(key)[form or 0], search.trace.values[node][0])
+        search, wanted = self.search, {**self._harmless, node: key}
+        forms = {site: self._form(site, step) for site, step in wanted.items()}
+        for example in self.examples if forms[node] is not None else []:
+            steps, values = self.steps(example), search.trace.values
+            supplies = {
+                site: _supply(steps.forms(step)[forms[site] or 0], values[site][0])
+                for site, step in wanted.items()
+                if step in steps.series
+            }
             yield example, search.bench.run(search.variants.supplying(supplies), example)
 
 

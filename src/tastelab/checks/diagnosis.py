@@ -12,8 +12,8 @@ from .cases import Example, Function
 from .causes import Cause, Diagnosis
 from .inquiry import Inquiry
 from .known import GENERAL, Trial, recognise
+from .reading import read_source
 from .repairs import Search
-from .source import read_source
 from .trials import Bench
 
 # The search is bounded by counting runs, so that it gives the same feedback every time.

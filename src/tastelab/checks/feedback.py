@@ -108,7 +108,8 @@ def public_failure(
     if not causes:
         blocks += result + ([fold("The input", *given)] if given else [])
     elif given or result:
-        blocks.append(fold("The input, and what went wrong", *given, *result))
+        parts = [*result, "The input was:", *given] if given else result
+        blocks.append(fold("What went wrong" + ", and on which input" * has_input, *parts))
     return "\n\n".join(filter(None, [*blocks, working(example, diagnosis)]))
 
 

@@ -54,6 +54,11 @@ class Inquiry:
             suspects, self.causes[:] = departure.statements, [located, *facts]
         elif not self.crash and (cause := not_a_number(self.search)):
             self.causes.append(cause)
+            failures = self.search.failing.values()
+            if all(self.search.agrees(outcome, None) for outcome in failures):
+                # Nothing else is wrong, so a guard is missing unless one small slip explains it.
+                self._repaired([1], self.ran, 1200, 0.3)
+                return
         if located and self._repaired([1], suspects, 500, 0.2):
             return
         is_exact = bool(located and len(located.lines) == 1)
@@ -181,6 +186,9 @@ class Inquiry:
         else:
             text = text.replace("at or before", "at")
             text += " The bug is on that line, or a step is missing next to it."
+        names = {n.id for s in simple for n in ast.walk(s) if isinstance(n, ast.Name)}
+        for name in sorted(names.intersection(self.bench.helpers) - {*self.bench.function.helpers}):
+            text += f" It may also be inside `{name}`."
         title = f"A wrong value for `{departure.label}`" if is_named else DEPARTURE
         return Cause(title, text, [main, *others], source.typed_line(main))
 

@@ -18,7 +18,7 @@ _BLOCKS = re.compile(
 # No colour is set, so the text follows the page's light or dark theme.
 _TINT = "color: inherit; background: rgba(128, 128, 128, 0.14); font-size: 0.92em"
 _PROSE = "margin: 6px 0; white-space: normal; overflow-wrap: anywhere; text-align: left"
-_CODE = f"{_TINT}; margin: 6px 0; padding: 6px 8px; white-space: pre; overflow-x: auto"
+_CODE = f"{_TINT}; margin: 6px 0; padding: 6px 8px; overflow-x: auto"
 _SUMMARY = "cursor: pointer; padding: 4px 0; display: list-item"
 
 
@@ -43,8 +43,10 @@ def _block(match: re.Match) -> str:
         summary = f'<summary style="{_SUMMARY}">{_inline(match["title"])}</summary>'
         return f"<details>{summary}{as_html(_outdented(match['folded'], 2))}</details>"
     if match["code"]:
-        # A row that is too wide scrolls, and the keyboard has to be able to reach it.
-        return f'<pre tabindex="0" style="{_CODE}">{escape(_outdented(match["code"], 4))}</pre>'
+        # A lone line wraps. A table's rows scroll instead, which must work from the keyboard too.
+        text = _outdented(match["code"], 4)
+        wrapping = "pre" if "\n" in text else "pre-wrap"
+        return f'<pre tabindex="0" style="{_CODE}; white-space: {wrapping}">{escape(text)}</pre>'
     return f'<p style="{_PROSE}">{"<br>".join(map(_inline, match["prose"].split(chr(10))))}</p>'
 
 

@@ -1,13 +1,9 @@
 """The code of an answer, in a form that is easy to read, edit and trace."""
 
 import ast
-import inspect
-import linecache
-import textwrap
 import zlib
 from collections.abc import Collection, Iterable, Iterator
 from itertools import accumulate
-from types import FunctionType
 from typing import Any
 
 Span = tuple[int, int]
@@ -162,12 +158,24 @@ class Source:
             if part in trusted:
                 continue
             queue += [c for c in ast.iter_child_nodes(part) if not isinstance(c, ast.stmt)]
-            for setter in self.setters(part) if isinstance(part, ast.Name) else []:
+            for setter in self._makers(part) if isinstance(part, ast.Name) else []:
                 for statement in (setter, *self._controls(setter)):
                     if statement not in queue:
                         found[statement] = None
                         queue.append(statement)
         return list(found)
+
+    def _makers(self, name: ast.Name) -> list[Any]:
+        """Return a name's setters, and what lies behind it if it is a helper or its parameter."""
+        found = list(self.setters(name))
+        for helper in self.statements:
+            if isinstance(helper, ast.FunctionDef):
+                if helper.name == name.id:
+                    found += [s for s in self.statements if helper in self.ancestors(s)]
+                elif name.id in _bound([helper]) and helper in self.ancestors(name):
+                    calls = (n for n in self.nodes if getattr(n, "id", "") == helper.name)
+                    found += map(self.statement_of, calls)
+        return found
 
     def _controls(self, statement: ast.AST) -> list[Any]:
         """Return the loops and tests that decide whether a statement runs."""
@@ -180,38 +188,6 @@ class Source:
             ):
                 around.append(outer[0])
         return around
-
-
-def read_source(function: Any, leave_out: Collection[str] = ()) -> Source | None:
-    """Return a function's code, and that of the helpers in its cell, if it can be found."""
-    function = inspect.unwrap(function)
-    if not isinstance(function, FunctionType) or function.__closure__:
-        return None
-    file = function.__code__.co_filename
-    cell = linecache.getlines(file)
-    kept, queue = ["\n"] * len(cell), [function]
-    for member in queue:
-        first = member.__code__.co_firstlineno - 1
-        block = inspect.getblock(cell[first:]) if cell[first:] else []
-        text = textwrap.dedent("".join(block)).rstrip("\n") + "\n"
-        if not text.startswith(("def ", "@")):
-            return None
-        kept[first : first + len(block)] = [text] + [""] * (len(block) - 1)
-        for name in member.__code__.co_names + tuple(
-            name for code in member.__code__.co_consts for name in getattr(code, "co_names", ())
-        ):
-            helper = function.__globals__.get(name)
-            if (
-                isinstance(helper, FunctionType)
-                and (helper.__code__.co_filename, helper.__name__) == (file, name)
-                and helper not in queue
-                and name not in leave_out
-            ):
-                queue.append(helper)
-    try:
-        return Source("".join(kept))
-    except (SyntaxError, ValueError, RecursionError):
-        return None
 
 
 def _bare(tree: ast.Module) -> ast.Module:

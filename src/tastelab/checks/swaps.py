@@ -214,7 +214,7 @@ def _indices(source: Source, node: ast.Subscript) -> Swaps:
             low, high = (source.atom(end) if end else "" for end in (part.lower, part.upper))
             others = [f"{high}:{low}", f"{low}:", f":{high}"] if low or high else []
             for end in filter(None, (low, high)):
-                others += [f"-{end}:", f":-{end}", f":{end}", f"1:{end} + 1", end]
+                others += [f"-{end}:", f":-{end}", f":{end}", f"1:{end} + 1", f":{end} - 1", end]
             for other in dict.fromkeys(others):
                 yield 1, Slip.SLICE, source.swap(node, part, other)
 

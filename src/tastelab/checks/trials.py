@@ -43,13 +43,13 @@ class Bench:
         self._last_run, self._deadline = float("inf"), float("inf")
         self._base: Program = {"np": np, "print": lambda *args, **options: None}
         self._base |= dict.fromkeys(("display", "input", "open"), _Inert())
-        self._helpers, self._data = {}, {}
+        self.helpers, self._data = {}, {}
         for key, value in used.items():
             origin = getattr(value, "__name__", "") if isinstance(value, ModuleType) else ""
             if (origin or str(getattr(value, "__module__", ""))).startswith(_SHOWING):
                 self._base[key] = _Inert()
             elif isinstance(value, FunctionType) and value.__globals__ is home:
-                self._helpers[key] = value
+                self.helpers[key] = value
             elif origin or callable(value):
                 self._base[key] = value
             else:
@@ -75,7 +75,7 @@ class Bench:
         text = re.sub(r"(?m)^( *for .+? in )(.+):$", r"\1_islice_((\2), _turns_):", text)
         text = re.sub(r"(?m)^( *while )(.+):$", r"\1_tick_() and (\2):", text)
         program = {**self._base, **self._data, **hooks, "_islice_": islice, "_locals_": locals}
-        for key, own in self._helpers.items():
+        for key, own in self.helpers.items():
             program[key] = FunctionType(
                 own.__code__, program, key, own.__defaults__, own.__closure__
             )
