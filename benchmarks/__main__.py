@@ -10,7 +10,8 @@ from benchmarks.review import reviewing
 from benchmarks.speed import building, grading, interfaces, styles
 
 TABLES = {
-    table.__name__: table for table in (interfaces, styles, building, grading, reviewing, mishaps)
+    table.__name__: table
+    for table in (interfaces, styles, building, grading, reviewing, diagnosing, mishaps)
 }
 
 parser = argparse.ArgumentParser(description=__doc__)

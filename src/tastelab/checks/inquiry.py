@@ -42,32 +42,37 @@ class Inquiry:
             self.causes.append(cause)
             self._look_past(self.crash)
             return
-        # Each later finding says more than the one before, and takes its place.
         facts = list(islice(plain_facts(self.search, self.ran), 1))
-        self.causes += facts + ([self.crash.symptom()] if self.crash else [])
+        symptom = self.crash.symptom() if self.crash else not_a_number(self.search)
+        self.causes += filter(None, [*facts, symptom])
         if self.crash and self._repaired([1], [self.crash.statement], 300, 0.15):
             return
+        if symptom and not self.crash and self._lacks_a_guard():
+            self._repaired([1], self.ran, 1200, 0.3)
+        else:
+            self._locate(facts)
+
+    def _lacks_a_guard(self) -> bool:
+        """Return whether the answer is right wherever it gives a number, and that is often."""
+        failures = self.search.failing.values()
+        is_rare = len(failures) < 0.8 * len(self.search.examples)
+        return is_rare and all(self.search.agrees(outcome, None) for outcome in failures)
+
+    def _locate(self, facts: list[Cause]) -> None:
+        """Narrow the search with the working, then try edits. Each finding replaces the last."""
         suspects = self.source.feeding(self.crash.node) if self.crash else list(self.ran)
         departure = self.comparison.departure()
         located = departure and self._departed(departure)
         if departure and located:
             suspects, self.causes[:] = departure.statements, [located, *facts]
-        elif not self.crash and (cause := not_a_number(self.search)):
-            self.causes.append(cause)
-            failures = self.search.failing.values()
-            if all(self.search.agrees(outcome, None) for outcome in failures):
-                # Nothing else is wrong, so a guard is missing unless one small slip explains it.
-                self._repaired([1], self.ran, 1200, 0.3)
+            if len(located.lines) == 1:
+                self._repaired([1, 2, 3, 4], suspects, 1200, 0.3)
                 return
-        if located and self._repaired([1], suspects, 500, 0.2):
-            return
-        is_exact = bool(located and len(located.lines) == 1)
-        if not is_exact and self._repaired([1], self.ran, 1200, 0.3):
-            return
-        if self._repaired([2, 3], suspects, 900 if located else 1800, 0.25):
-            return
-        if is_exact:
-            self._repaired([4], suspects, 400, 0.1)
+        if (
+            (located and self._repaired([1], suspects, 500, 0.2))
+            or self._repaired([1], self.ran, 1200, 0.3)
+            or self._repaired([2, 3], suspects, 900 if located else 1800, 0.25)
+        ):
             return
         if not located or self.search.is_filled:
             self._first_of_two(departure, facts)
