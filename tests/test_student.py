@@ -2,12 +2,14 @@
 
 import json
 import re
+import subprocess
+import sys
 
 import pytest
 from jupyter_client.manager import start_new_kernel
 
 from tastelab.example import solved
-from tests.support import ENV, mistake, solution, stub
+from tests.support import ENV, SEED, make_course, mistake, solution, stub
 
 GROUP = 'group = """\nAda Quillon, 1001\nChen Brandel, chen@example.edu\n"""'
 RMSE = "def rmse(a, b):\n    return math.sqrt(np.mean((np.array(a) - b) ** 2))"
@@ -17,6 +19,19 @@ RESTART = """
 if hasattr(get_ipython(), "_tastelab_history"):
     __import__("sys").modules["tastelab_student.student.history"].forget(get_ipython())
 get_ipython().reset()
+"""
+LATER = f"""
+seed = {SEED}
+plan = "later"
+[plans.later]
+minutes = 60
+questions = [
+  {{ name = "solve_factors", task = "show", skip = ["svd"] }},
+  {{ name = "als", points = 10 }},
+  {{ name = "adjusted_cosine", when = "home", points = 10 }},
+  {{ name = "sgd_step", when = "extra", points = 5 }},
+]
+[sections.A1]
 """
 
 
@@ -108,6 +123,15 @@ def test_a_pause_leaves_time_for_an_edit_that_the_kernel_cannot_see(open_with):
     assert editor.send(CHECK_ALL).startswith("False")
 
 
+def test_colab_may_take_its_time_between_cells(open_with):
+    editor, name = open_with("colab"), "type(get_ipython()).__module__"
+    editor.send(f"real, {name} = {name}, 'google.colab._shell'", store_history=False)
+    editor.run_all()
+    editor.send(f"{name} = real", store_history=False)
+    editor.wait(8)
+    assert editor.send(CHECK_ALL, "further down").startswith("True")
+
+
 @pytest.mark.parametrize("ids", ["jupyter", "none"])
 def test_a_check_under_a_failed_cell_is_not_right(open_with, ids):
     editor = open_with(ids)
@@ -142,7 +166,8 @@ def test_the_hand_in_check_names_what_the_group_and_the_prompts_lack(open_with):
     editor.handin.put("answer_2 = ", 'answer_2 = r"""\n\n"""').drop("answer_5 = ")
     text = editor.run_all()
     assert "may be more than one person" in text and "add a student ID or email" in text
-    assert "Answer prompts 2 and 5" in text and "Save, and hand in" not in text
+    assert "Answer prompt 2:" in text and "cannot see an answer to prompt 5." in text
+    assert "Save, and hand in" not in text
 
 
 def test_after_a_restart_nothing_is_lost_and_nothing_is_blamed(open_with):
@@ -183,6 +208,11 @@ def test_a_cell_says_why_it_waits_for_a_right_answer_that_changes_its_argument(e
     assert "rmse is right, but it changes its argument" in editor.send("lab.ready('rmse')")
 
 
+def test_a_figure_left_out_is_unfilled_and_not_wrong(editor):
+    editor.run("findings", re.sub(r"\d\.\d{3}", "...", editor.handin.text("findings"), count=1))
+    assert "q7: partly done" in editor.check("q7")
+
+
 def test_a_crash_shows_the_students_line_and_none_of_ours(editor):
     editor.run("def rmse(", "def rmse(a, b):\n    gap = a - b\n    return gap.squared()")
     text = editor.check("q1")
@@ -198,3 +228,33 @@ def test_a_crash_shows_the_students_line_and_none_of_ours(editor):
     editor.send("grader.outline['seconds'] = 0.2")
     editor.run("def blend(", "def blend(*args):\n    while True:\n        pass")
     assert "ran too long" in editor.check("q9")
+
+
+def test_set_up_needs_no_ipython_and_leaves_no_file(course, tmp_path):
+    source = solved(course, "A1").text("#@title")
+    ask = f"{solution('rmse')}\nimport sys\nprint(grader.check('rmse'), 'IPython' in sys.modules)"
+    ran = subprocess.run(
+        [sys.executable, "-"],
+        input=f"{source}\n{ask}\nprint(grader.check_all())",
+        cwd=tmp_path,
+        env=ENV | {"TMPDIR": str(tmp_path), "PYTHONUTF8": "1"},
+        capture_output=True,
+        encoding="utf-8",
+    )
+    assert "rmse is right. False" in ran.stdout and "0 of 9" in ran.stdout, ran.stderr
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_plans_later_questions_and_given_functions(client, tmp_path):
+    editor = Editor(client, solved(make_course(tmp_path, LATER), "A1"), "jupyter")
+    text = editor.run_all()
+    assert text.startswith("True 1 of 1") and "At home:\n○ q2: not reached yet" in text
+    assert "prompt" not in text.partition("Before you hand in")[2]
+    editor.run("def adjusted_", mistake("Centring on each title's mean"))
+    editor.run("answer_1 = ", 'answer_1 = r"""\n\n"""')
+    text = editor.send(CHECK_ALL, "the second check")
+    assert text.startswith("True 1 of 1") and "At home:\n✗ q2: wrong" in text
+    assert "Extra credit:\n○ q3: not reached yet" in text and "Answer prompt 1" in text
+
+    editor.send("del solve_factors")
+    assert "als calls solve_factors, whose cell has not been run" in editor.check("q1")

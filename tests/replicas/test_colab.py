@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 
 import nbformat
@@ -18,7 +19,7 @@ LIKE_COLAB = "import ipywidgets\ntype(get_ipython()).__module__ = 'google.colab.
 RUN_ALL = """
 import nbclient, nbformat
 notebook = nbformat.read("../in.ipynb", 4)
-nbformat.write(nbclient.execute(notebook), "../out.ipynb")
+nbformat.write(nbclient.execute(notebook, allow_errors=ALLOW_ERRORS), "../out.ipynb")
 """
 
 
@@ -28,11 +29,12 @@ def colab(python, tmp_path_factory):
     return virtual_environment(folder, python(COLAB_PYTHON), "--no-deps", "-r", COLAB_PACKAGES)
 
 
-def run_all_in(venv, handin, folder):
+def run_all_in(venv, handin, folder, allow_errors=False):
     save(handin.save("in.ipynb"), folder)
     (folder / "content").mkdir()
     activated = f'. {venv}/bin/activate && python -c "$0"'
-    subprocess.run(["bash", "-c", activated, RUN_ALL], cwd=folder / "content", check=True)
+    script = RUN_ALL.replace("ALLOW_ERRORS", str(allow_errors))
+    subprocess.run(["bash", "-c", activated, script], cwd=folder / "content", check=True)
     return nbformat.read(folder / "out.ipynb", 4)
 
 
@@ -51,8 +53,12 @@ def test_on_colab_the_notebook_installs_nothing(course, colab, tmp_path, grade):
         .prefix("#@title", LIKE_COLAB)
         .put("def rmse(", "def rmse(a, b):\n    return oops")
     )
-    text = shown(run_all_in(colab, handin, tmp_path / "blank"))
-    assert "Installing" not in text and "line 2 of its cell:\n\n    return oops" in text
+    handin.add("def blend(:", after="def blend(")
+    notebook = run_all_in(colab, handin, tmp_path / "blank", allow_errors=True)
+    assert "Installing" not in shown(notebook, LIKE_COLAB)
+    assert re.search(r"line 2 of its cell:\s+return oops", shown(notebook, 'grader.check("q1")'))
+    assert "q9: its cell failed" in shown(notebook, 'grader.check("q9")')
+    assert "restart and run all" in shown(notebook, "grader.check_all")
 
 
 @pytest.mark.slow

@@ -13,7 +13,7 @@ from tastelab.checks.causes import Diagnosis
 from tastelab.checks.feedback import Verdict, summarise
 from tastelab.student.hand_in import hand_in_check
 from tastelab.student.history import CellRun, History
-from tastelab.student.results import CELL_FAILED, NOT_RUN, Check, Notice
+from tastelab.student.results import CELL_FAILED, NOT_RUN, Check, Notice, briefly, stoppable
 
 RUN_ABOVE = (
     "Nothing is lost: a restart makes Python forget, but your code is still in its cells. "
@@ -47,15 +47,17 @@ class Grader:
         self._history = History.of(env)
         self._standings: dict[str, Standing] = {}
 
+    @stoppable()
     def check(self, question: str) -> Check:
         """Run the public cases of a question, such as "q2", or of one function, by its name."""
         name = str(getattr(question, "__name__", question)).strip()
         name = name if name in self.owner else name.lower()
         if name not in self.questions and name not in self.owner:
-            raise ValueError(
+            words = (
                 f"There is no check for {name!r}. Choose from {', '.join(self.questions)}, "
                 "or give the name of a function that one of them asks for."
             )
+            raise briefly(ValueError(words), words)
         answers = self.questions[name]["answers"] if name in self.questions else [name]
         for answer in answers:
             self._judge(answer, Answers)
@@ -68,6 +70,7 @@ class Grader:
             return Check.of(name, "not checked, since the last cell failed", text, [])
         return check
 
+    @stoppable()
     def check_all(self) -> Notice:
         """Show every question at a glance, and whether the notebook is ready to hand in."""
         for answer in self.owner:

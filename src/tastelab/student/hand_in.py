@@ -64,7 +64,7 @@ def _why(doubt: str, history: History) -> str:
         return (
             f"{failed.failure} Run All stops there, so fix that cell, or delete it if it is spare."
         )
-    return f"{doubt} Python may still hold code that you have since changed or deleted."
+    return f"{doubt} Python may still hold code that you have changed or deleted."
 
 
 def _group(env: dict[str, Any], history: History, in_one_go: bool) -> tuple[str, list[str]]:
@@ -73,6 +73,8 @@ def _group(env: dict[str, Any], history: History, in_one_go: bool) -> tuple[str,
     typed = env.get("group", "")
     text = group_text(cells if in_one_go else cells[-1:]) if history.shell else str(typed)
     members = read_members(text)
+    if not cells and "group" not in env:
+        return "", ["The group cell at the top has not been run. Check it, and run it."]
     if not members:
         return "", ["Nobody is named in the group cell at the top. Fill it in, and run it."]
     to_do = [f"{m.doubt} Write one person per line: {FORMAT_HINT}." for m in members if m.doubt]
@@ -82,14 +84,20 @@ def _group(env: dict[str, Any], history: History, in_one_go: bool) -> tuple[str,
 
 
 def _prompts(prompts: dict[str, str], env: dict[str, Any]) -> tuple[str, list[str]]:
-    """Count the answered prompts, and name the others. Later ones count once they are reached."""
+    """Count the answered prompts, and name the others. Those for home count once they are run."""
     answers = {n: env.get(f"answer_{n}") for n in prompts}
-    due = [
-        n
-        for n, when in prompts.items()
-        if when == "class" or (when == "home" and answers[n] is not None)
+    due = [n for n, when in prompts.items() if when == "class"]
+    due += [n for n, when in prompts.items() if when == "home" and answers[n] is not None]
+    unseen = [n for n in due if answers[n] is None]
+    empty = [n for n in due if n not in unseen and not re.search(r"\w", str(answers[n]))]
+    advice = {
+        "Answer {}: type between the quotes, and run the cell.": empty,
+        "This check cannot see an answer to {}. Run the answer's cell, if there is one.": unseen,
+    }
+    to_do = [
+        words.format(f"prompt{'s' * (len(own) > 1)} {listed(own)}")
+        for words, own in advice.items()
+        if own
     ]
-    empty = [n for n in due if not re.search(r"\w", str(answers[n] or ""))]
-    count = f"Prompts answered: {len(due) - len(empty)} of {len(due)}." if due else ""
-    which = f"prompt{'s' * (len(empty) > 1)} {listed(empty)}" if empty else ""
-    return count, [f"Answer {which}: type between the quotes, and run the cell."] if empty else []
+    n_answered = len(due) - len(empty) - len(unseen)
+    return f"Prompts answered: {n_answered} of {len(due)}." if due and not unseen else "", to_do

@@ -113,13 +113,16 @@ class History:
         runs = [*self.runs, *filter(None, [self.running])]
         cells = [run.cell for run in runs if run.cell]
         if len(set(cells)) < len(cells) or any(r.error or r.idle > self._pause for r in runs):
-            return "The notebook has not just been run from a restart to this cell, in one go."
+            return "This check can be sure only straight after a restart and Run All."
         # Where the editor sends no ids, a function that is defined again shows a second run.
         finished: dict[str, CellRun] = {}
         for run in runs:
             names = _FUNCTION.findall(run.source)
             if again := [n for n in names if n in finished and not finished[n].cell]:
-                return f"`{again[0]}` has been defined twice. If two cells define it, keep one."
+                return (
+                    f"`{again[0]}` has been defined twice since the last restart. "
+                    "If two cells define it, keep only one."
+                )
             if not re.search(r"(?m)(^|[=,(]|return)\s*\.\.\.", run.source):
                 finished |= dict.fromkeys(names, run)
         return ""

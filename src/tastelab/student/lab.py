@@ -16,6 +16,7 @@ from tastelab.checks.calls import Outcome, Sink, describe, fresh, quiet, student
 from tastelab.checks.feedback import crash
 from tastelab.checks.stopping import TimeUp, time_limit
 from tastelab.student.grader import RUN_ABOVE, Grader, are_same
+from tastelab.student.results import stoppable
 from tastelab.student.shows import Experiment, Functions, Picture, Show
 
 
@@ -80,9 +81,13 @@ class BaseLab:
         uses = [used for need in experiment.needs for used in self.grader.uses(need)]
         if name not in self._results or not are_same(self._results[name][0], uses):
             functions = Functions(**self._functions())
-            with suppress(TimeUp), quiet(Sink()), self.grader.nothing_displayed():  # noqa: SIM117
-                with time_limit(self.patience, self.env):
-                    result = experiment.run(self.data, functions)
+            with (
+                suppress(TimeUp),
+                quiet(Sink()),
+                self.grader.nothing_displayed(),
+                time_limit(self.patience, self.env),
+            ):
+                result = experiment.run(self.data, functions)
             self._results[name] = uses, result
         return self._results[name][1]
 
@@ -124,6 +129,7 @@ class BaseLab:
             print(f"Waiting for {waiting}. Run this cell again once its check passes.")
         return bool(unrun or waiting)
 
+    @stoppable()
     def _show(self, show: Show, *args: Any, **kwargs: Any) -> None:
         """Run one of the questions' cells. A crash is shown without our own frames."""
         if self._waits_for(show.needs):

@@ -1,5 +1,7 @@
 """What a check gives back, and how a notebook shows it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from html import escape
 
@@ -43,3 +45,19 @@ class Check(Notice):
             ("✓", BLUE) if is_right else ("✗", ORANGE) if state in FAULTS else ("○", GREY)
         )
         return cls(f"{mark} {name}: {state}", text, colour, is_right, state, diagnosis)
+
+
+def briefly(error: BaseException, words: str) -> BaseException:
+    """Return the error, for which IPython will show these words in place of our own frames."""
+    vars(error)["_render_traceback_"] = lambda: [f"{type(error).__name__}: {words}"]
+    return error
+
+
+@contextmanager
+def stoppable() -> Iterator[None]:
+    """Let Stop end the cell, and Run All with it, without a page of traceback."""
+    try:
+        yield
+    except KeyboardInterrupt as stop:
+        words = "You stopped this cell. Nothing is lost.\nIf it was slow, does each loop end?"
+        raise briefly(stop, words) from None
