@@ -123,6 +123,12 @@ def test_the_leak_proof_sees_into_the_payload(course):
             prove_no_leak(project, "notebook", packed, extras={"solve_factors": [[], []]})
 
 
+def test_the_leak_proof_finds_an_answer_that_a_hint_quotes(course):
+    hint = b"Try <code>(ratings - predicted)[ratings &gt; 0]</code>."
+    with pytest.raises(UserError, match="a line of the solution"):
+        prove_no_leak(load_project(read_course(course)), "notebook", hint)
+
+
 def test_the_score_proof_fails_on_a_faulty_solution_or_a_generous_blank(scorer, course):
     project = load_project(read_course(course))
     with pytest.raises(UserError, match="q1 should be right"):

@@ -146,6 +146,29 @@ def test_only_the_files_that_a_course_keeps_take_the_place_of_ours(draft, tmp_pa
     assert stub("predict_cf", fill=True).strip() in text_of(script)
 
 
+def test_a_part_that_is_about_an_omitted_question_goes_with_it(draft):
+    text = text_of(draft(mine('{ name = "predict_cf", task = "omit" }')))
+    assert "How many neighbours?" not in text and "Too many factors" in text
+
+
+def test_a_question_hands_out_only_what_its_stub_uses(draft, tmp_path):
+    draft()
+    lesson, *_ = sorted(new_question(tmp_path, "fans"), key=lambda path: path.suffix)
+    lesson.write_text(lesson.read_text() + "<!-- A private\nnote. -->")
+    solution = """import math
+BAR = 4
+def _count(ratings, stars): return (ratings >= math.ceil(stars)).sum(axis=0)
+def fans(ratings, stars=BAR):
+    return _count(ratings, stars)
+if __name__ == "__main__":
+    print(fans([[1]]))
+"""
+    script = draft(mine('"fans"'), {"questions/fans/solution.py": solution})
+    blank, worked = text_of(script), text_of(script, solved=True)
+    assert "import math\n\n\nBAR = 4" in blank and "def _count" in worked
+    assert "_count" not in blank and "private" not in blank and "__main__" not in worked
+
+
 def test_known_mistakes_survive_the_renaming_of_every_local_variable(draft, tmp_path):
     files = {}
     for folder in (folder for folder in LIBRARY.folders.values() if "solution.py" in folder.files):
@@ -162,6 +185,7 @@ def test_known_mistakes_survive_the_renaming_of_every_local_variable(draft, tmp_
 
 
 LESSON = "questions/als/lesson.md"
+MISNAMED = "from tastelab.activity.mistakes import *\nasl = [Mistake('', '', '', {})]"
 GIVEN = '{ name = "solve_factors", task = "give" }'
 
 
@@ -190,6 +214,8 @@ GIVEN = '{ name = "solve_factors", task = "give" }'
         ("", {LESSON: "# T\n::: exercise\n**Prompt 8.** Why?"}, r"lesson.md.*no answer cell"),
         ("", {LESSON: "# T\n::: exercise\n::: prompt a\nWhy?\n:::"}, r"add `::: answer`"),
         ("", {LESSON: "# T\n::: exercise\n::: hint\nText"}, r"never ends"),
+        ("", {LESSON: "# T\n::: hint\nText\n\nProse\n::: exercise"}, r"hint before .* never ends"),
+        ("", {"questions/als/mistakes.py": MISNAMED}, r"asl is no function.*mean als\?"),
         ("", {LESSON: "# T\n::: exercise\n::: hnit\n:::"}, r"`::: hnit` is unknown"),
         ("", {LESSON: "# T\nText"}, r"needs one line `::: exercise`"),
         ("", {LESSON: "Text\n::: exercise"}, r"has no title"),

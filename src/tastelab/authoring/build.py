@@ -50,8 +50,4 @@ def _staged(course: Course, progress: Progress) -> Iterator[tuple[Path, list[str
                 progress(f"[{n}/{total}] {done}: the solution earns everything, the blank nothing")
         for stray in store.strays(stage, course.home, "notebooks"):
             prove_no_leak(project, stray.relative_to(course.home).as_posix(), stray.read_bytes())
-        notes += [
-            f"questions/{name} is in no section's plan, so no notebook has it."
-            for name in project.unused
-        ]
-        yield stage, notes
+        yield stage, notes + project.notes

@@ -90,6 +90,9 @@ def read_course(folder: Path) -> Course:
         fix = 'write each setting once, as key = 0.5 or key = "text", with plain quotes and spaces'
         if line.startswith("["):
             fix = "write each heading once, with no spaces, such as [sections.Tue-10am]"
+        if "array" in error.msg or "inline table" in error.msg or not line:
+            fix = "put a comma after each entry before this place, and close each { and ["
+        line = line or "the last line"
         raise UserError(f"{path}: {error}, in `{line[:60]}`; {fix}") from None
     except UserError as error:
         raise UserError(f"{path}: {error}") from None
@@ -141,6 +144,8 @@ def _choices(table: dict[str, Any], where: str) -> dict[str, Any]:
     if "pace" in chosen:
         _numbers({"pace": chosen["pace"]}, PACE, where.rstrip("."))
     for key in chosen.keys() - PACE.keys():
+        if isinstance(chosen[key], dict) and key == "plan":
+            raise UserError(f'{where}plan is a table; write [plans.NAME], and plan = "NAME"')
         if not isinstance(chosen[key], str):
             raise UserError(f"{where}{key} is {chosen[key]!r}; use text in quotes")
     return chosen | ({"plan_key": f"{where}plan"} if "plan" in chosen else {})
@@ -181,6 +186,8 @@ def _check_keys(table: dict[str, Any], known: Collection[str], where: str) -> No
             continue
         if key in TOP_KEYS:
             fix = "move it above the first [table]"
+        elif key == "minutes":
+            fix = 'choose the length with a plan, such as plan = "short" for 50 minutes'
         elif re.fullmatch(r"q\d+", key):
             fix = "move it under [points]"
         elif where.startswith("sections.") and isinstance(table[key], dict):

@@ -1,7 +1,5 @@
 """Writes the code cells of one question: a stub for each answer, and the check."""
 
-import ast
-import symtable
 from dataclasses import dataclass
 from typing import Any
 
@@ -29,13 +27,13 @@ def exercise(part: Part, results: dict[str, Any]) -> tuple[list[CellText], Load]
     """Return the cells, and what they give a group to read and to type."""
     folder, cells, load = part.folder, [], Load()
     forms = [_forms(answer, part.task == "fill", results) for answer in part.answers]
-    # What else solution.py defines is handed out only if a stub itself uses it.
-    used = any(_names(stub) & _defined(folder.support) for stub, _, _ in forms)
+    # A helper may hold the answer, so a stub comes only with what the stubs themselves use.
+    for_stubs, for_solutions = (folder.support("\n".join(str(f[n]) for f in forms)) for n in (0, 1))
     imports = f"{folder.imports}\n\n" if folder.imports else ""
     for index, (answer, (stub, solution, n_lines)) in enumerate(zip(part.answers, forms)):
         if index == 0:
-            stub = imports + folder.support * used + stub
-            solution = imports + folder.support + solution
+            stub = imports + for_stubs + stub
+            solution = imports + for_solutions + solution
         shown = stub if part.asked else solution
         cells.append(CellText(True, shown.rstrip(), solution.rstrip()))
         load += Load(count_words(shown))
@@ -58,12 +56,3 @@ def _forms(answer: Answer, fill: bool, results: dict[str, Any]) -> tuple[str, st
         return f"{answer.name} = {{\n{''.join(rows)}}}"
 
     return cell(["..."] * len(labels)), cell([f"{f:.3f}" for f in figures]), len(labels)
-
-
-def _names(code: str) -> set[str]:
-    return {node.id for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Name)}
-
-
-def _defined(code: str) -> set[str]:
-    table = symtable.symtable(code, "", "exec")
-    return {symbol.get_name() for symbol in table.get_symbols() if symbol.is_assigned()}

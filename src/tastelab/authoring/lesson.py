@@ -13,6 +13,9 @@ from tastelab.authoring.sources import read_text
 from tastelab.errors import UserError
 
 KINDS = ("exercise", "hint", "fold", "prompt", "answer", "staff", "call")
+# Any other block must be closed first, so that a forgotten ::: cannot swallow the prose below it.
+FOLLOWERS = {"hint": {"hint"}, "prompt": {"answer"}, "staff": {"staff", "call"}, "call": {"call"}}
+_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 _DIRECTIVE = re.compile(r"[ \t]*:::+[ \t]*(\S*)[ \t]*(.*?)[ \t]*")
 _CODE = re.compile(r"```[ \t]*(?i:python3?|py)[ \t]*")
 _LOOSE = re.compile(r"^\W*\*\*(Prompt|Answer)\b[ \d]*[.:*].*", re.MULTILINE)
@@ -67,7 +70,7 @@ def render(path: Path, names: dict[str, Any]) -> str:
 
 def read_blocks(path: Path, names: dict[str, Any]) -> list[Block]:
     blocks = [Block("text")]
-    for line in render(path, names).split("\n"):
+    for line in _COMMENT.sub("", render(path, names)).split("\n"):
         current = blocks[-1]
         if current.kind == "code" and line.strip() == "```":
             blocks.append(Block("text"))
@@ -78,6 +81,11 @@ def read_blocks(path: Path, names: dict[str, Any]) -> list[Block]:
             if kind and kind not in KINDS:
                 raise UserError(
                     f"{path}: `{line}` is unknown; use ::: and one of {', '.join(KINDS)}"
+                )
+            if kind and current.kind != "text" and kind not in FOLLOWERS.get(current.kind, ()):
+                raise UserError(
+                    f"{path}: the {current.kind} before `{line.strip()}` never ends; "
+                    "add a line with only ::: where it should"
                 )
             blocks.append(Block(kind or "text", directive[2]))
             if kind == "exercise":

@@ -5,6 +5,7 @@ import builtins
 import contextlib
 import difflib
 import re
+import symtable
 import traceback
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
@@ -43,7 +44,17 @@ class Folder:
     answers: list[Answer] = field(default_factory=list)
     env: dict[str, Any] = field(default_factory=dict)  # The globals of solution.py.
     imports: str = ""  # What solution.py imports that the notebook does not have.
-    support: str = ""  # The rest of solution.py, apart from the answers.
+    rest: list[str] = field(default_factory=list)  # Its other statements, apart from the answers.
+
+    def support(self, code: str) -> str:
+        """Return those other statements that this code uses, directly or through one another."""
+        used: list[str] = []
+        for user in (queue := [code]):
+            names = {node.id for node in ast.walk(ast.parse(user)) if isinstance(node, ast.Name)}
+            found = [source for source in self.rest if source not in used and names & _sets(source)]
+            used += found
+            queue += found
+        return "".join(f"{source}\n\n" for source in self.rest if source in used)
 
     @property
     def skippable(self) -> list[str]:
@@ -153,7 +164,7 @@ def _load(name: str, files: dict[str, Path]) -> Folder:
             if problem := references[node.name].problem():
                 raise UserError(f"{path}: in {node.name}, {problem}")
         elif not isinstance(node, ast.Import | ast.ImportFrom):
-            folder.support += "" if isinstance(node, ast.Expr) else f"{source}\n\n"
+            folder.rest.append(source)
         elif not re.match(r"import numpy as np|from tastelab|from \S+ import Callable$", source):
             folder.imports += source
     for answer, own in cases.items():
@@ -161,6 +172,11 @@ def _load(name: str, files: dict[str, Path]) -> Folder:
             raise UserError(f"{path} has no `def {answer}`, but cases.py names it; rename one")
         folder.answers.append(Answer(answer, folder, own, references.get(answer)))
     return folder
+
+
+def _sets(code: str) -> set[str]:
+    table = symtable.symtable(code, "", "exec")
+    return {symbol.get_name() for symbol in table.get_symbols() if symbol.is_assigned()}
 
 
 def _statements(text: str) -> Iterator[tuple[ast.stmt, str]]:
@@ -175,7 +191,13 @@ def _statements(text: str) -> Iterator[tuple[ast.stmt, str]]:
 
 def _add_mistakes(folder: Folder) -> None:
     path = folder.files.get("mistakes.py")
-    listed = _run(path)
+    listed, names = _run(path), [answer.name for answer in folder.answers]
+    for name, value in listed.items():
+        is_list = isinstance(value, list) and any(isinstance(item, Mistake) for item in value)
+        if path and BUILT_IN not in path.parents and is_list and name not in names:
+            raise UserError(
+                f"{path}: {name} is no function of this question; {closest(name, names)}"
+            )
     for answer in folder.answers:
         if not (path and answer.reference):
             continue

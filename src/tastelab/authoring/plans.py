@@ -40,6 +40,11 @@ class Part:
     def asked(self) -> list[Answer]:
         return [] if self.task == "give" else self.answers
 
+    @property
+    def required(self) -> list[Answer]:
+        """The answers that the group must write, as opposed to those that it may."""
+        return self.asked if self.points or self.when != "optional" else []
+
 
 @dataclass(frozen=True)
 class Layout:

@@ -47,14 +47,20 @@ class Project:
         return {n: make_recipe(self.library, asked[n], self.course.seed) for n in sorted(asked)}
 
     @property
-    def unused(self) -> list[str]:
-        """The course's own question folders that no section's plan holds."""
-        used = {part.folder.name for layout in self.layouts.values() for part in layout.parts}
-        return [
-            name
-            for name, folder in self.library.folders.items()
-            if name not in used and any(BUILT_IN not in p.parents for p in folder.files.values())
-        ]
+    def notes(self) -> list[str]:
+        """What the instructor may not have meant, although it can be built."""
+        parts = [part for layout in self.layouts.values() for part in layout.parts]
+        notes = []
+        for name, folder in self.library.folders.items():
+            own = [part for part in parts if part.folder is folder]
+            references = [answer.reference for answer in folder.answers if answer.reference]
+            if all(BUILT_IN in path.parents for path in folder.files.values()):
+                continue
+            if not own:
+                notes.append(f"questions/{name} is in no section's plan, so no notebook has it.")
+            elif any(part.task == "fill" for part in own) and not any(r.fills for r in references):
+                notes.append(f"questions/{name} marks no line with # FILL, so it is written whole.")
+        return notes
 
     def _check_points(self, where: str, points: dict[str, float], layouts: list[Layout]) -> None:
         parts = [part for layout in layouts for part in layout.questions]
@@ -73,7 +79,7 @@ class Project:
         """Notebooks are public, so none may give what another section is asked to write."""
         distinct = {layout.name: (section, layout) for section, layout in self.layouts.items()}
         for (giver, one), (writer, other) in product(distinct.values(), repeat=2):
-            asked = {answer for part in other.parts for answer in part.asked}
+            asked = {answer for part in other.parts for answer in part.required}
             for part in (part for part in one.parts if not part.asked):
                 for answer in (a for a in part.answers if a in asked and a.reference):
                     raise UserError(

@@ -2,6 +2,7 @@
 
 import base64
 import contextlib
+import html
 import io
 import re
 import zipfile
@@ -52,7 +53,7 @@ def prove_no_leak(
         with contextlib.suppress(ValueError, zipfile.BadZipFile):  # It only looked like a zip.
             archive = zipfile.ZipFile(io.BytesIO(base64.b64decode(packed)))
             text += b"".join(map(archive.read, archive.namelist())).decode(errors="replace")
-    squeezed, seed = _squeeze(text), str(abs(project.course.seed))
+    squeezed, seed = _squeeze(html.unescape(text)), str(abs(project.course.seed))
     fix = "take it out of the lesson" if layout else "move the file elsewhere"
     if line := next((s for s in _secret_lines(project, layout) if _squeeze(s) in squeezed), None):
         leak = f"a line of the solution, `{line[:60]}`"
@@ -67,14 +68,13 @@ def prove_no_leak(
 
 def _secret_lines(project: Project, own: Layout | None) -> list[str]:
     """Return the lines that hold the idea of any section's answer, and all that `own` hides."""
-    lines = {
-        line
-        for layout in project.layouts.values()
-        for part in layout.parts
-        for answer in part.asked
-        if answer.reference
-        for line in answer.reference.typed_lines(fill=layout is not own or part.task == "fill")
-    }
+    lines = set()
+    for layout in project.layouts.values():
+        for part in layout.parts:
+            answers = part.asked if own is None or layout is own else part.required
+            for reference in filter(None, (answer.reference for answer in answers)):
+                lines.update(reference.secrets())
+                lines.update(reference.typed_lines(fill=layout is not own or part.task == "fill"))
     return sorted(line for line in lines if len(_squeeze(line)) >= MIN_LINE)
 
 

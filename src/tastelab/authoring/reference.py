@@ -7,7 +7,7 @@ from functools import cached_property
 
 _BEGIN, _END = (rf"[ \t]*#+ *(?i:{word} +SOLUTION)\b.*\n" for word in ("BEGIN", "END"))
 _BLOCK = re.compile(rf"^{_BEGIN}((?:(?!{_BEGIN}).*\n)*?)^{_END}", re.MULTILINE)
-_FILL = re.compile(r" *#+ *(?i:FILL) *$", re.MULTILINE)
+_FILL = re.compile(r"(?<=\S) *#+ *(?i:FILL(?:[ -]IN)?)[.!]? *$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Reference:
         return self._function.body[ast.get_docstring(self._function) is not None :]
 
     @cached_property
-    def _fills(self) -> list[ast.stmt]:
+    def fills(self) -> list[ast.stmt]:
         """The statements that hold the idea."""
         lines = self.marked.splitlines()
         return [
@@ -41,7 +41,7 @@ class Reference:
         """Say what is wrong with the markers, if anything is."""
         if re.search(f"(?m)^(?:{_BEGIN}|{_END})", self.solution):
             return "each # BEGIN SOLUTION needs one # END SOLUTION after it"
-        if len(self._fills) != len(_FILL.findall(self.marked)):
+        if len(self.fills) != len(_FILL.findall(self.marked)):
             return "# FILL goes at the end of an assignment, a call or a return"
         return ""
 
@@ -68,8 +68,8 @@ class Reference:
     def stub(self, fill: bool = False) -> str:
         """Return the function with blanks: for its `# FILL` lines, or for all of its solution."""
         lines = self.marked.splitlines(keepends=True)
-        if fill and self._fills:
-            for node in sorted(self._fills, key=lambda node: -node.lineno):
+        if fill and self.fills:
+            for node in sorted(self.fills, key=lambda node: -node.lineno):
                 lines[node.lineno - 1 : node.end_lineno] = [_blanked(node)]
             return _BLOCK.sub(r"\1", "".join(lines))
         all_hidden = self._hidden == self._statements(self._body)
@@ -83,15 +83,21 @@ class Reference:
 
     def typed_lines(self, fill: bool) -> list[str]:
         """Return the lines of code that the stub leaves for the student to write."""
-        nodes = self._fills if fill and self._fills else self._hidden
+        nodes = self.fills if fill and self.fills else self._hidden
         lines = _FILL.sub("", self.marked).splitlines()
         ends = (node.lineno if hasattr(node, "body") else node.end_lineno for node in nodes)
         return [" ".join(lines[n.lineno - 1 : end]).strip() for n, end in zip(nodes, ends)]
 
+    def secrets(self) -> list[str]:
+        """Return the expressions that hold the idea, each of which gives a line away by itself."""
+        values = (getattr(node, "value", None) for node in self.fills or self._hidden)
+        texts = (ast.get_source_segment(self.marked, value) or "" for value in values if value)
+        return [re.sub(r"(?s)^float\((.*)\)$", r"\1", text) for text in texts]
+
     def could_be_filled_as(self, source: str) -> bool:
         """Return whether this edit of `bare` leaves alone all that the fill stub gives."""
         changed = {line.strip() for line in {*self.bare.splitlines()} - {*source.splitlines()}}
-        return not self._fills or (bool(changed) and changed <= set(map(ast.unparse, self._fills)))
+        return not self.fills or (bool(changed) and changed <= set(map(ast.unparse, self.fills)))
 
     @cached_property
     def _spans(self) -> list[tuple[int, int]]:

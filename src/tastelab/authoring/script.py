@@ -63,6 +63,7 @@ class Script:
         self.chapters = [
             self._chapter(part.folder.files["lesson.md"], part) for part in layout.parts
         ]
+        self.chapters = [chapter for chapter in self.chapters if chapter.cells]
         in_class = [c for c in self.chapters if c.part and c.part.when == "class"]
         later = [c for c in self.chapters if c not in in_class]
         self.names["n_prompts"] = sum(prompt.when == "class" for prompt in self.prompts.values())
@@ -115,7 +116,7 @@ class Script:
         chapter = Chapter(path, part)
         names = self.names | {"asked": bool(part and part.asked), "task": part and part.task}
         blocks = read_blocks(path, names)
-        if part:
+        if part and (blocks or part.folder.answers):  # A lesson may leave itself out.
             self._head(chapter, part, blocks)
         for kind, run in groupby(blocks, key=lambda block: block.kind):
             own = list(run)

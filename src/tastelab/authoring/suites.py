@@ -48,8 +48,10 @@ class Recipe:
         for name in [] if public_only else self.helpers:
             helper = self.library.answers[name]
             assert helper.reference
-            above = f"import numpy as np\n{helper.folder.imports}{helper.folder.support}"
-            sources[name] = above + helper.reference.bare
+            above = f"import numpy as np\n{helper.folder.imports}"
+            sources[name] = (
+                above + helper.folder.support(helper.reference.bare) + helper.reference.bare
+            )
         suite = {
             "function": vars(self.function),
             "cases": self.cases[:end],

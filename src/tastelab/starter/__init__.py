@@ -50,6 +50,10 @@ def copy(course: Path, name: str, only: list[str]) -> list[Path]:
     _require_course(course)
     places = {known: (f"questions/{known}", own) for known, own in Sources().questions().items()}
     places |= {path.stem: ("text", {path.name: path}) for path in Sources().texts().values()}
+    for known, (_, files) in places.items():
+        defines = "solution.py" in files and f"def {name}(" in read_text(files["solution.py"])
+        if defines and name not in places:
+            raise UserError(f"{name} is a function of {known}; run `tastelab copy {known}`")
     if name not in places:
         close = "".join(
             f"did you mean {n}? Or " for n in difflib.get_close_matches(name, places, 1)
