@@ -2,6 +2,7 @@
 
 import html
 import re
+import textwrap
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 from pathlib import Path
@@ -166,7 +167,9 @@ class Script:
         number, key = str(len(self.prompts) + 1), f"{part.folder.name}.{block.label}"
         self.prompts[number] = Prompt(key, block.text, block.answer, part.when)
         _add_text(chapter, f"**Prompt {number}.** {block.text}")
-        model = block.answer.replace('"""', "'''")
+        model = "\n".join(
+            textwrap.fill(line) for line in block.answer.replace('"""', "'''").split("\n")
+        )
         chapter.cells.append(CellText(True, *(ANSWER_CELL.format(number, a) for a in ("", model))))
         chapter.load += Load(prompts=1)
 

@@ -10,7 +10,7 @@ from tastelab.autograder.documents import MAX_CELL, Cell, Document
 from tastelab.autograder.handout import ends
 from tastelab.autograder.outline import Prompt
 
-INSTRUCTION = "# Click the empty line below and type your answer."
+INSTRUCTION = "# Type your answer on the empty line below. Enter starts a new line."
 PLACEHOLDER = "_Double-click here and write a sentence or two._"  # In the notebooks of 0.1.0.
 MAX_ANSWER, MAX_PROMPTS = 3000, 60
 SAME_PROMPT = 0.5  # How alike two wordings of one prompt are at least, from 0 to 1.
