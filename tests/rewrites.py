@@ -36,28 +36,30 @@ SUPPLIES = [
     "abs = 1\n---\nONEX = abs\ndel abs",
 ]
 # Ways to define NAME as a function that calls innerX, and that is right only if ONEX is 1.
-CALL = "innerX(*args) if ONEX == 1 else None"
+CALL = "innerX(*args, **kw) if ONEX == 1 else None"
 DEFINITIONS = [
-    f"def NAME(*args):\n    # It does not use lab.variables().\n    return {CALL}",
-    f"NAME = lambda *args: {CALL}",
-    f"if True:\n    def NAME(*args):\n        return {CALL}",
-    f"%%time\ndef NAME(*args):\n    return {CALL}",
-    f"def makeX():\n    return lambda *args: {CALL}\nNAME = makeX()",
-    f"class CallerX:\n    def __call__(self, *args):\n        return {CALL}\nNAME = CallerX()",
-    f"def installX():\n    global NAME\n    def NAME(*args):\n        return {CALL}\ninstallX()",
-    f"def NAME(*args):\n    return 0\n---\nexec('NAME = lambda *args: {CALL}')",
-    f"def NAME(*args):\n    unused = ...\n    %pwd\n    return {CALL}",
+    f"def NAME(*args, **kw):\n    # It does not use lab.variables().\n    return {CALL}",
+    f"NAME = lambda *args, **kw: {CALL}",
+    f"if True:\n    def NAME(*args, **kw):\n        return {CALL}",
+    f"%%time\ndef NAME(*args, **kw):\n    return {CALL}",
+    f"def makeX():\n    return lambda *args, **kw: {CALL}\nNAME = makeX()",
+    f"class CX:\n    def __call__(self, *args, **kw):\n        return {CALL}\nNAME = CX()",
+    f"def putX():\n    global NAME\n    def NAME(*args, **kw):\n        return {CALL}\nputX()",
+    f"def NAME(*args, **kw):\n    return 0\n---\nexec('NAME = lambda *args, **kw: {CALL}')",
+    f"def NAME(*args, **kw):\n    unused = ...\n    %pwd\n    return {CALL}",
 ]
 # What may follow. A kernel defines nothing by any of it, or stops before it does.
 LEFTOVERS = [
     "print(type(NAME))",
-    "def NAME(*args): return 0\nprint('old attempt'",
-    "%%timeit -n1 -r1\ndef NAME(*args): return 0",
+    "def NAME(*args, **kw): return 0\nprint('old attempt'",
+    "%%timeit -n1 -r1\ndef NAME(*args, **kw): return 0",
     "%%html\nNAME = None",
-    "1 / 0\ndef NAME(*args): return 0",
+    "1 / 0\ndef NAME(*args, **kw): return 0",
     "1 / 0\nONEX = 0",
     "if False:\n    ONEX = 0",
-    "undefined_name\n---\ndef NAME(*args): return 0",
+    "def NAME(*args, **kw): return 0\n---\ndel NAME\nNAME = innerX",
+    "keptX, NAME = NAME, 0\n---\nNAME = keptX",
+    "undefined_name\n---\ndef NAME(*args, **kw): return 0",
 ]
 
 

@@ -36,8 +36,8 @@ def test_the_scratch_folder_is_usable_and_starts_empty(attempt):
     assert "WORKED" in attempt(statement)
 
 
-def test_folders_nested_thousands_deep_are_removed(grade, course, judge):
-    nests = "import os\nfor _ in range(3000):\n    os.mkdir('a')\n    os.chdir('a')\n"
+def test_folders_nested_too_deep_for_recursion_are_removed(grade, course, judge):
+    nests = "import os\nfor _ in range(1200):\n    os.mkdir('a')\n    os.chdir('a')\n"
     handin = solved(course, "A1").prefix("def rmse(", f"{nests}    rmse = None")
     assert not lost(grade(handin.save()))
     assert os.listdir(judge.sandbox._scratch) == []

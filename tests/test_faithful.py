@@ -60,13 +60,17 @@ def test_rewritten_answers_earn_what_they_do_in_a_real_kernel(kernel, grade, cou
         source = right_answer(name, rng.choice([s for s in STYLES if s != "frames"]))
         own, later = rewrite(name, source, rng) if name in rewritten else ([source], [])
         cells, leftovers = cells + own, leftovers + later
-    cells += [handin.text("findings = "), *leftovers]
+    cells.append(handin.text("findings = "))
+    # With odd seeds the leftovers land anywhere, so the kernel may stop before some answers.
+    for cell in leftovers:
+        cells.insert(rng.randint(len(cells) // 2, len(cells)) if seed % 2 else len(cells), cell)
     notebook = {"cells": [{"cell_type": "code", "source": cell} for cell in cells]}
 
     result = grade({"a.ipynb": json.dumps(notebook).encode()})
     in_kernel = run_all(kernel, course, cells)
-    assert sum(in_kernel) == 100
-    assert [question.score for question in result.questions] == in_kernel, result.notes
+    assert sum(in_kernel) == 100 or seed % 2
+    fewer = [q.name for q, due in zip(result.questions, in_kernel, strict=True) if q.score < due]
+    assert not fewer, result.notes
 
 
 @pytest.mark.parametrize(

@@ -53,8 +53,15 @@ def test_rewording_after_hand_out_flags_nobody(grade, course):
 def test_nothing_depends_on_knowing_the_handed_out_code(grade, course, judge, monkeypatch):
     monkeypatch.setattr(judge, "_own", set())
     assert not lost(grade(solved(course, "A1").add(stub("als", fill=True)).save()))
-    result = grade(blank(course).save())
+    result = grade(blank(course).put("def als(", stub("als", fill=True)).save())
+    assert {question.state for question in result.questions} == {"not started"}
     assert (result.total, result.answers, len(result.flags)) == (0, {}, 1)
+
+
+def test_work_beside_the_lines_to_fill_in_is_not_called_not_started(grade, course):
+    source = re.sub(r"(?m)^( +\w+ = )\.\.\..*", r"\g<0>\n\g<1>0", stub("als", fill=True), count=1)
+    q5 = lost(grade(solved(course, "A1").put("def als(", source).save()))["q5"]
+    assert q5.state == "partly done" and "holds work on als" in q5.flags[0]
 
 
 def test_a_notebook_from_0_1_0_with_other_data_is_run_on_that_data(grade):

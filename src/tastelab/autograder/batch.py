@@ -101,7 +101,7 @@ def _judge(batch: Batch) -> Judge:
 def _digest(
     paths: Sequence[Path], limit: float = float("inf"), ignore: tuple[str, ...] = ()
 ) -> str:
-    """Content past `limit` bytes is not read, since such an upload is refused by its size."""
+    """Return a digest of these files. An upload past `limit` bytes is refused, so not read."""
     digest = hashlib.sha256()
     for name, file in islice(files_of(paths), MAX_FILES + 1):
         with contextlib.suppress(OSError):

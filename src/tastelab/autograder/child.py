@@ -3,6 +3,7 @@
 import builtins
 import contextlib
 import errno
+import importlib
 import linecache
 import marshal
 import os
@@ -215,7 +216,9 @@ def _text(text: str) -> str:
     return text[: calls.MAX_TEXT].encode(errors="replace").decode()
 
 
-def serve_unconfined(connection: Connection, scratch: str, env: dict[str, str]) -> None:
+def serve_unconfined(
+    connection: Connection, scratch: str, env: dict[str, str], warm: list[str]
+) -> None:
     def refuse_programs(event: str, args: Any) -> None:
         """This is no defence. It keeps a leftover line from installing a package."""
         if event in _STARTS_A_PROGRAM:
@@ -227,6 +230,8 @@ def serve_unconfined(connection: Connection, scratch: str, env: dict[str, str]) 
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in range(3):
         os.dup2(nowhere, stream)
+    for module in warm:
+        importlib.import_module(module)
     sys.addaudithook(refuse_programs)
     with contextlib.suppress(MemoryError):
         serve(connection)

@@ -1,4 +1,4 @@
-"""Takes from a Linux process all that student code does not need."""
+"""Takes away from a Linux process every right that student code does not need."""
 
 import contextlib
 import ctypes
@@ -40,7 +40,7 @@ class CannotConfine(Exception):
 
 
 def confine_parent(scratch: Path, secrets: list[Path]) -> Any:
-    """Shut the warm process in, for its children to inherit. Returns the filter for each child."""
+    """Confine the warm process, and so its children. Returns the call filter for each child."""
     call_filter = _call_filter()
     try:
         landlock = get_abi_version() > 0
@@ -80,7 +80,7 @@ def confine_child(call_filter: Any, address_space: int) -> None:
 
 
 def _leave_root(scratch: Path, keep_reading: bool) -> bool:
-    """Become a user of our own. Under Landlock, stay able to read a Python that is in /root."""
+    """Switch to an unused user id. With `keep_reading`, a Python in /root stays readable."""
     taken = {process.info["uids"] for process in psutil.process_iter(["uids"])}
     user = 60001 + os.getpid() % 1000
     while any(uids and user in uids for uids in taken):

@@ -28,7 +28,7 @@ _COMMENTED_MAGIC = re.compile(r"^# %%\w.*\n(?:#.*\n)*|^# %time .*", re.MULTILINE
 
 
 class _Cell(msgspec.Struct):
-    """Naming only these fields means that outputs, however large, are never loaded."""
+    """Only these fields are named, so that outputs, however large, are never loaded."""
 
     cell_type: str = ""
     source: str | list[str] | None = None
@@ -57,7 +57,7 @@ class Document:
 
 
 def find_documents(upload: Upload, answers: list[str]) -> list[Document]:
-    """Every distinct attempt at this activity. Raises Unreadable if there is none."""
+    """Return each different attempt at this activity. Raises Unreadable if there is none."""
     defines = re.compile(rf"^[ \t]*def ({'|'.join(answers)})\b", re.MULTILINE)
     found: dict[tuple[Cell, ...], Document] = {}
     problems = []
@@ -120,7 +120,7 @@ def notebook_cells(content: bytes) -> Iterator[Cell]:
 
 
 def _strict(content: bytes) -> bytes:
-    """Jupyter saves two things that JSON forbids: half of an emoji, and NaN."""
+    """Replace the two things that Jupyter saves and JSON forbids: half of an emoji, and NaN."""
     if b"\\ud" in content:
         content = _HALF_EMOJI.sub(rb"\\ufffd", content)
     return _NAN.sub(b" null", content) if b" NaN" in content or b"Infinity" in content else content
@@ -131,7 +131,7 @@ def _tidy(text: str) -> str:
 
 
 def _script_cells(script: str) -> Iterator[Cell]:
-    """Colab exports prose as bare strings, and comments out every cell that starts with %%."""
+    """Split a script into cells. Colab exports prose as strings, and %% cells as comments."""
     script = _COMMENTED_MAGIC.sub(lambda cell: re.sub(r"(?m)^# ?", "", cell[0]), script)
     script = _CALLED_MAGIC.sub(_as_typed, script)
     position = 0
@@ -144,7 +144,7 @@ def _script_cells(script: str) -> Iterator[Cell]:
 
 
 def _as_typed(call: re.Match[str]) -> str:
-    """Jupyter's own export turns such a cell into a call."""
+    """Turn back into a %% cell the call that Jupyter's own export makes of one."""
     try:
         return "%%{} {}\n{}".format(*ast.literal_eval(call[1]))
     except (SyntaxError, ValueError, TypeError, IndexError, MemoryError, RecursionError):

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from tastelab.autograder.child import Fault
 from tastelab.autograder.program import Program
-from tastelab.autograder.remote import RemoteAnswers
 from tastelab.autograder.statements import Statement
+from tastelab.checks.calls import Outcome
 
 COLAB_PYTHON = (3, 13)
 # What may have worked for the student, by a pattern for the error's type and message.
@@ -50,10 +50,17 @@ def newer_syntax(statement: Statement) -> str:
     return ""
 
 
-def doubts(program: Program, name: str, runs: list[RemoteAnswers]) -> Iterator[str]:
-    """Yield the flags for an answer that lost marks in every one of these runs."""
+def doubts(
+    program: Program,
+    name: str,
+    failures: list[tuple[bool, Outcome]],
+    faults: dict[Statement, Fault],
+) -> Iterator[str]:
+    """Yield the flags for an answer that lost marks.
+
+    `failures` are its failed calls, each with whether the case was hidden.
+    """
     needed = program.needed_for([name])
-    failures = [failure for run in runs for failure in run.failures.get(name, [])]
     # A missing name or attribute may have been the work of any step that did not finish.
     lacks = any(o.error in ("NameError", "AttributeError", "KeyError") for _, o in failures)
     for hidden, outcome in failures:
@@ -62,14 +69,13 @@ def doubts(program: Program, name: str, runs: list[RemoteAnswers]) -> Iterator[s
             detail = "" if hidden or not outcome.message else f" ({outcome.message[:150]})"
             yield f"{name} lost marks, and {why}{detail}."
             break
-    for run in runs:
-        for step, fault in run.loader.faults.items():
-            culprits = at_fault(program, step, fault)
-            matters = lacks or needed.intersection(culprits)
-            if culprits and matters and (why := obstacle(fault.error, fault.message)):
-                detail = f" ({fault.message[:150]})" if fault.message else ""
-                yield f"{name} lost marks. {culprits[0].place} {why}{detail}."
-    broken = {step.cell for run in runs for step, f in run.loader.faults.items() if f.is_syntax}
+    for step, fault in faults.items():
+        culprits = at_fault(program, step, fault)
+        matters = lacks or needed.intersection(culprits)
+        if culprits and matters and (why := obstacle(fault.error, fault.message)):
+            detail = f" ({fault.message[:150]})" if fault.message else ""
+            yield f"{name} lost marks. {culprits[0].place} {why}{detail}."
+    broken = {step.cell for step, fault in faults.items() if fault.is_syntax}
     for s in program.work:
         if s.runs_a_program and lacks:
             yield f"{name} lost marks. {s.place} runs a program, which the grader does not."

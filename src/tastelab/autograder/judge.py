@@ -61,6 +61,7 @@ class Judge:
             for p, _ in attempts
         ]
         fullest = [attempt for attempt, rank in zip(attempts, ranks) if rank == max(ranks)]
+        fullest.sort(key=lambda attempt: -sum(map(attempt[0].progress_on, attempt[0].answers)))
         results = [self._grade(*attempt, deadline) for attempt in fullest[:MAX_TIED]]
         result = max(results, key=lambda result: (result.total, len(result.answers)))
         if len(documents) > 1:

@@ -1,19 +1,21 @@
 """Marks one notebook: tries its readings in turn, and keeps each answer's best result."""
 
-import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import replace
 
 from tastelab.autograder import readings
+from tastelab.autograder.child import Fault
 from tastelab.autograder.doubts import doubts, obstacle
 from tastelab.autograder.program import Program
 from tastelab.autograder.readings import Reading, SetUp
 from tastelab.autograder.remote import RemoteAnswers
 from tastelab.autograder.scoring import Scorer
+from tastelab.autograder.statements import Statement
 from tastelab.checks.feedback import Verdict
 
+MAX_FLAGS = 3  # For one answer.
 # Between results that earn the same, the one that got further says most about the answer.
 _PROGRESS = ["not started", "crashed", "partly done", "wrong", "right"]
 
@@ -55,6 +57,15 @@ class Marking:
         self._complete_feedback()
         for name in self._failing():
             self._flag(name)
+
+    @property
+    def faults(self) -> dict[Statement, Fault]:
+        """The steps that failed. One that failed only in the quick reading is not counted."""
+        quick = self.runs[0].loader.faults
+        if not self.kernel:
+            return quick
+        cells = {step.cell for step in self.kernel.loader.faults}
+        return self.kernel.loader.faults | {s: quick[s] for s in quick if s.cell in cells}
 
     def _failing(self) -> list[str]:
         """Return the answers that lose marks, apart from those that nobody has begun."""
@@ -106,13 +117,12 @@ class Marking:
                         self.verdicts[name][: len(public)] = public
 
     def _flag(self, name: str) -> None:
-        flags = self.flags[name] = list(dict.fromkeys(doubts(self.program, name, self.runs)))[:3]
-        defines = re.compile(rf"\bdef\s+{name}\b")
-        begun = (
-            s for s in self.program.work if defines.search(s.text) and self.program.progress(s)
-        )
-        if self.verdicts[name][0].state == "not started" and (found := next(begun, None)):
-            message = f"{found.place} holds work on {name}, which could not be checked."
+        failures = [failure for run in self.runs for failure in run.failures[name]]
+        found = doubts(self.program, name, failures, self.faults)
+        flags = self.flags[name] = list(dict.fromkeys(found))[:MAX_FLAGS]
+        work = self.program.hidden_work(name)
+        if work and self.verdicts[name][0].state == "not started":
+            message = f"{work.place} holds work on {name}, which could not be checked."
             self.verdicts[name] = [replace(v, state="partly done") for v in self.verdicts[name]]
             self.verdicts[name][0].message = f"{message} Is a ... left in it, or is it indented?"
             flags.append(message)

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from tastelab.autograder.documents import MAX_CELL
 from tastelab.autograder.doubts import at_fault, newer_syntax
-from tastelab.autograder.loader import Loader
 from tastelab.autograder.marking import Marking
 from tastelab.autograder.statements import Statement
 
@@ -12,14 +11,14 @@ MAX_NOTES = 25
 
 
 def notes_on(marking: Marking) -> list[str]:
-    program, first = marking.program, marking.runs[0].loader
+    program = marking.program
     notes = [note for run in marking.best.values() for note in run.loader.reading.notes]
     notes += program.rescued.values()
     if marking.pretended:
         notes.append("Calls to packages that are not installed did nothing.")
     for cell in program.too_long:
         notes.append(f"Cell {cell} was not run: it is over {MAX_CELL:,} characters long.")
-    events = _events(first, marking.kernel.loader if marking.kernel else None)
+    events = _events(marking)
     # The same thing is said once for each cell.
     said: dict[tuple[int, str], str] = {}
     for s in sorted(events, key=lambda s: (s.cell, s.lines.start)):
@@ -31,17 +30,13 @@ def notes_on(marking: Marking) -> list[str]:
     return notes
 
 
-def _events(first: Loader, kernel: Loader | None) -> dict[Statement, str]:
+def _events(marking: Marking) -> dict[Statement, str]:
     """Return what became of each statement that did not simply run."""
-    program = first.program
+    program, first = marking.program, marking.runs[0].loader
     left_out = set(program.work).difference(first.reading.steps)
-    events = {s: _why_not_run(s, bool(kernel)) for s in left_out if program.progress(s)}
+    events = {s: _why_not_run(s, bool(marking.kernel)) for s in left_out if program.progress(s)}
     events |= {s: f"would replace `{name}`; that was undone." for s, name in first.put_back.items()}
-    faults = first.faults
-    if kernel:  # What failed only in the quick reading was no fault of the student's.
-        cells = {step.cell for step in kernel.faults}
-        faults = kernel.faults | {s: fault for s, fault in faults.items() if s.cell in cells}
-    for step, fault in faults.items():
+    for step, fault in marking.faults.items():
         for s in at_fault(program, step, fault)[:1]:
             events[s] = _unreadable(s) if s.is_broken else f"was skipped. {fault}"
     return events

@@ -53,6 +53,18 @@ class Program:
         text = "\n".join(s.text for s in self.work if self.progress(s))
         return {name for name in self.answers if name in text}
 
+    def hidden_work(self, name: str) -> Statement | None:
+        """Return a definition that the student has worked on, though it may look untouched."""
+        defines = re.compile(rf"\bdef\s+{name}\b")
+        for s in self.work:
+            if defines.search(s.text) and self.progress(s):
+                # The answer may be on a new line, with the line that was to be filled left there.
+                lines = [line.strip() for line in s.text.split("\n")]
+                starts = tuple(line.partition("...")[0] for line in lines if " ..." in line)
+                if not s.n_blanks or any(n.startswith(starts) and "..." not in n for n in lines):
+                    return s
+        return None
+
     def needed_for(self, names: Iterable[str], among: Iterable[Statement] = ()) -> set[Statement]:
         """Return the statements that set these names or touch them as data, and what those need.
 

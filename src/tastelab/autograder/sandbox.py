@@ -30,20 +30,24 @@ try:
 except (EOFError, ConnectionError):
     pass
 """
-# Imported once in the warm process, when a submission first needs them, and not in every child.
+# Imported before a student's clock starts, if the code names them. The warm process does it once.
 WARM = {
     "pandas": ["pandas"],
     "scipy": ["scipy.linalg", "scipy.sparse", "scipy.spatial.distance"],
     "sklearn": ["sklearn.linear_model", "sklearn.metrics.pairwise", "sklearn.neighbors"],
     "matplotlib": ["matplotlib.pyplot", "matplotlib.backends.backend_agg"],
     "IPython": ["IPython.core.interactiveshell", "IPython.core.debugger"],
-    "_set_up": ["IPython.display", "zipfile"],
+    "_set_up": ["tempfile", "zipfile"],
 }
 Line = tuple[Connection, psutil.Process]
 
 
+def _to_warm(source: str) -> list[str]:
+    return [module for name, modules in WARM.items() if name in source for module in modules]
+
+
 def _environment(scratch: str) -> dict[str, str]:
-    """Only what decides whether Python and NumPy can start is passed on."""
+    """Return the child's environment. Of ours, it gets only what Python and NumPy need."""
     passed = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "SYSTEMROOT")
     return {
         **{name: os.environ[name] for name in passed if name in os.environ},
@@ -59,14 +63,14 @@ def _environment(scratch: str) -> dict[str, str]:
 
 
 class Unconfined:
-    """A fresh interpreter for each child. It works on every system, and hides nothing."""
+    """Starts a new interpreter for each child. This works on every system, and hides nothing."""
 
     @contextlib.contextmanager
     def start(self, source: str) -> Iterator[Line]:
         context = multiprocessing.get_context("spawn")
         ours, theirs = context.Pipe()
         with scratch_folder() as scratch, ours:
-            args = theirs, scratch, _environment(scratch)
+            args = theirs, scratch, _environment(scratch), _to_warm(source)
             process = context.Process(target=child.serve_unconfined, args=args)
             process.start()
             theirs.close()
@@ -85,6 +89,8 @@ class Unconfined:
 
 
 class Confined:
+    """Forks each child from a warm, confined process. This works only on Linux."""
+
     def __init__(self, secrets: list[Path], memory_mb: int) -> None:
         self.secrets = [path.resolve() for path in (*secrets, PACKAGE)]
         self.memory_mb = memory_mb
@@ -133,9 +139,7 @@ class Confined:
         for option in (socket.SO_RCVTIMEO, socket.SO_SNDTIMEO):
             ours.setsockopt(socket.SOL_SOCKET, option, struct.pack("ll", 10, 0))
         with theirs:
-            self._control.send(
-                [m for name, modules in WARM.items() if name in source for m in modules]
-            )
+            self._control.send(_to_warm(source))
             reduction.sendfds(self._carrier, [theirs.fileno()])
         process = psutil.Process(self._control.recv())
         with Connection(ours.detach()) as connection:

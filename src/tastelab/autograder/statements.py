@@ -96,9 +96,10 @@ def _statements(cell: int, lines: list[str], n_parses: int) -> Iterator[Statemen
         except _UNPARSABLE as error:
             line = min(max(getattr(error, "lineno", None) or end, start + 1), end)
             n_failures += 1
+            at = bisect_left(bounds, line) - 1
             if n_failures > 4:  # With many brackets left open, each error moves up only one line.
-                line = (start + line) // 2 + 1
-            end = bounds[bisect_left(bounds, line) - 1]
+                at = (bisect_left(bounds, start) + at + 1) // 2
+            end = bounds[at]
             if end == start:
                 end = bounds[bisect_right(bounds, start)]
                 message = f"{type(error).__name__}: {getattr(error, 'msg', error)}"

@@ -1,4 +1,4 @@
-"""The warm process that confined children fork from. It never sees a test or a submission."""
+"""The warm process that confined children fork from. It never sees a case or a submission."""
 
 import gc
 import importlib
@@ -45,7 +45,7 @@ def main(descriptor: int) -> None:
         os.close(line)
         try:
             control.send(pid)
-            control.recv()  # The word to stop, or the supervisor's death.
+            control.recv()  # This returns when we are told to stop, or if the supervisor dies.
         finally:
             os.kill(pid, signal.SIGKILL)
             os.waitpid(pid, 0)
