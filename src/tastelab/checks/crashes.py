@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from .causes import LEFTOVER, Cause
-from .display import listed, quoted, show
+from .display import lines_named, quoted, show
 from .source import Source
 from .tracing import Trace
 
@@ -91,6 +91,9 @@ class Crash:
             return self._cause("None used as a value", text, culprit, earlier=True)
         if "truth value of" in self.message:
             return self._truth_value()
+        if re.search("float (NaN|infinity) to integer|Cannot cast ufunc", self.message):
+            text = f"Line {line} puts a decimal or NaN where only whole numbers can go."
+            return self._cause("An array of whole numbers where decimals are needed", text)
         if "is not callable" in self.message and isinstance(node, ast.Call):
             name, value = self._name(node.func), describe(self.operands.get(node.func))
             text = f"On line {line}, {name} is {value}{self._origin(node.func)}, not a function. "
@@ -225,7 +228,7 @@ class Crash:
         cause = self._cause(title, " ".join(words), *names)
         if len(cause.lines) > 1:
             cause.text += (
-                f" If this line is as you meant it, look at line {listed(cause.lines[1:])}."
+                f" If this line is as you meant it, look at {lines_named(cause.lines[1:])}."
             )
         return cause
 

@@ -31,6 +31,7 @@ class Departure:
     label: str  # The name of the needed value in the working, if it has one.
     statements: list[Any]  # Those that make the student's value out of values known to be right.
     enough: bool = True  # With the needed value, the rest of the code is right.
+    is_missing: bool = False  # The place holds an earlier step, and no line makes the needed one.
 
 
 class Comparison:
@@ -95,7 +96,10 @@ class Comparison:
         if not found:
             return None
         _, key, node = min(found, key=lambda option: option[0])
-        return Departure(node, key * (key[0] != "#"), self._suspects(node, self.examples))
+        is_made = key in self.steps(self.probe).reached(self.search.trace, None)
+        is_missing = not is_made and bool(self._holds(node, self.examples))
+        suspects = self._suspects(node, self.examples)
+        return Departure(node, key * (key[0] != "#"), suspects, is_missing=is_missing)
 
     def _last_places(self, key: str) -> Iterator[Any]:
         """Yield the last place at which each form of a step puts everything right.

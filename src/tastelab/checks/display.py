@@ -41,6 +41,10 @@ def listed(items: Iterable[object]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
+def lines_named(numbers: list[int]) -> str:
+    return f"line{'s' * (len(numbers) > 1)} {listed(numbers)}"
+
+
 def one_line(text: str) -> str:
     """Return text that a student may have written, made fit to stand inside a sentence."""
     return " ".join(text[:MAX_SENTENCE].split())

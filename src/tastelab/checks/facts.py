@@ -17,6 +17,7 @@ from .steps import flat
 
 UNUSED = "An argument that is never used"
 NO_RETURN = "Nothing is returned"
+WRONG_KIND = "A result of the wrong kind"
 ONE_TURN = "A loop that returns on its first turn"
 NOT_A_NUMBER = "A division by zero, or a mean of nothing"
 
@@ -30,6 +31,14 @@ def plain_facts(search: Search, ran: Collection[Any]) -> Iterator[Cause]:
             yield _at(source, returns[0], NO_RETURN, "What line {} returns is None.")
         else:
             yield Cause(NO_RETURN, "The function ends without a `return` of its result.")
+    outcome, parts = search.trace.outcome, function.parts
+    if returns and outcome.kind in ("dict", "set", "str", "generator"):
+        text = f"Line {{}} returns a {outcome.kind}. Read in the docstring what is wanted."
+        yield _at(source, returns[0], WRONG_KIND, text)
+    count = len(getattr(returns[0].value, "elts", parts)) if returns and parts else len(parts)
+    if count != len(parts):
+        text = f"Line {{}} returns {count} results. It has to return {listed(parts)}."
+        yield _at(source, returns[0], WRONG_KIND, text)
     for statement in returns:
         loop = source.parent[statement]
         jumps = any(isinstance(node, ast.Continue) for node in ast.walk(loop))

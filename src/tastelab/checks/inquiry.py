@@ -8,7 +8,7 @@ from typing import Any
 from .causes import Cause, Diagnosis
 from .crashes import Crash
 from .departures import Comparison, Departure
-from .display import listed, quoted, show_series
+from .display import lines_named, listed, quoted, show_series
 from .edits import Edit
 from .facts import not_a_number, plain_facts
 from .known import GENERAL, NOTEBOOK_DATA
@@ -121,11 +121,10 @@ class Inquiry:
         if lead.mistake:
             # The edit might have hidden a bug, by bringing in the known mistake itself.
             gains, loses = self.comparison.effect(edit)
-            known, kept = [self._mistake(lead.mistake)], not loses
+            known, kept = [self._mistake(lead.mistake)], not loses and edit.slip is not Slip.EXTRA
             if kept and (gains or (self.crash and edit.slip in CRASHING)):
                 return [self._located(edit, "fixes one bug"), *known]
-        is_partial = lead.is_partial
-        with self.bench.allowing(0 if is_partial and not kept else 700, 0.2):
+        with self.bench.allowing(1400 if kept else 0 if lead.is_partial else 700, 0.2):
             if second := self.search.second(lead):
                 # A second edit on the same line might only undo the first.
                 own = self.source.statement_of(edit.node)
@@ -133,7 +132,7 @@ class Inquiry:
                 apart = second in others
                 found = self._located(edit, "is one of two that your code needs")
                 return [found, *known] if kept and apart else [found]
-        return [self._located(edit, "puts many more results right")] if is_partial else []
+        return [self._located(edit, "puts many more results right")] if lead.is_partial else []
 
     def _look_past(self, crash: Crash) -> None:
         """See whether a known mistake is waiting behind a crash whose cause is plain."""
@@ -155,6 +154,7 @@ class Inquiry:
         source, node = self.source, edit.node
         places = [node, *(place for place, _ in edit.changes if place in source.sites)]
         lines = list(dict.fromkeys(map(source.line_of, places)))
+        branch = [source.line_of(node.body[0])] if edit.slip is Slip.SPECIAL else []
         if edit.slip is Slip.NAME and node.id not in source.variables:
             text = f"{GENERAL[NOTEBOOK_DATA]} Look at `{node.id}` on line {lines[0]}."
             return Cause(NOTEBOOK_DATA, text, lines, source.typed_line(lines[0]))
@@ -164,33 +164,33 @@ class Inquiry:
             small = isinstance(node, ast.Constant | ast.Name) and source.parent[node]
             around = f" in {quoted(source.quote(small))}" if isinstance(small, ast.expr) else ""
             hint = f"Look at {quoted(source.quote(node))}{around}. {hint}"
-        return Cause(edit.slip.title, text, lines, source.typed_line(lines[0]), hint)
+        return Cause(edit.slip.title, text, lines + branch, source.typed_line(lines[0]), hint)
 
     def _departed(self, departure: Departure) -> Cause | None:
         """Word a departure from the working, unless it leaves most of the code in doubt."""
         source, given = self.source, self.search.given
         own = source.statement_of(departure.node)
         suspects = [s for s in departure.statements if s not in given]
-        simple = [s for s in suspects if not hasattr(s, "body")]
-        whole = [s for s in self.ran - given if not hasattr(s, "body")]
+        simple, whole = (list(filter(_computes, group)) for group in (suspects, self.ran - given))
         is_named = departure.label and not isinstance(own, ast.Return) and own not in given
         limit = min(len(whole) - 1, max(MAX_SUSPECTS * (2 if is_named else 1), len(whole) // 2))
         if not simple or len(simple) > max(limit, bool(given)):
             return None
         main = source.line_of(own if own in suspects else max(simple, key=source.line_of))
         others = sorted(set(map(source.line_of, suspects)) - {main})
-        if is_named:
-            text = (
-                f"Line {main} does not have the value that the working calls `{departure.label}`."
-            )
-            text += " With that value, the rest of your code is right." * departure.enough
+        step = f"the value that the working calls `{departure.label}`"
+        if is_named and departure.is_missing:
+            text = f"Your code never makes {step}. With it on line {main}, the rest is right."
         else:
-            text = f"Your values first differ from the working at or before line {main}."
-        if others:
-            text += f" The bug is there, or in what that line takes from line {listed(others)}."
-        else:
-            text = text.replace("at or before", "at")
-            text += " The bug is on that line, or a step is missing next to it."
+            if is_named:
+                text = f"Line {main} does not have {step}."
+                text += " With that value, the rest of your code is right." * departure.enough
+            else:
+                text = f"By the end of line {main}, your values differ from the working."
+            if others:
+                text += f" The bug is there, or in what it takes from {lines_named(others)}."
+            else:
+                text += " The bug is on that line, or a step is missing next to it."
         names = {n.id for s in simple for n in ast.walk(s) if isinstance(n, ast.Name)}
         for name in sorted(names.intersection(self.bench.helpers) - {*self.bench.function.helpers}):
             text += f" It may also be inside `{name}`."
@@ -211,3 +211,9 @@ class Inquiry:
                 for label in [name] if name in labels else sorted(labels):
                     if not label.startswith("#"):
                         self.diagnosis.agreeing.setdefault(label, name)
+
+
+def _computes(statement: Any) -> bool:
+    """Return whether a statement does more than open a block or start a total or a list."""
+    parts = ast.walk(getattr(statement, "value", None) or ast.Pass())
+    return not hasattr(statement, "body") and any(isinstance(part, ast.Name) for part in parts)

@@ -16,6 +16,8 @@ def statement_edits(source: Source, node: Any) -> Moves:
     """Yield a rank, a kind of slip and the changes for each edit to this statement."""
     if isinstance(node, ast.FunctionDef | ast.Pass) or source.code(node).startswith("elif"):
         return
+    if isinstance(node, ast.If):
+        yield 1, Slip.SPECIAL, ((node.test, "False"),)
     for rank, slip, text in _rewritten(source, node):
         yield rank, slip, ((node, text),)
     yield from _moved(source, node)

@@ -51,6 +51,10 @@ class Slip(Enum):
     CALL = "A function called the wrong way", "Check the brackets and arguments of this call."
     OPTION = "A default that does not suit", "Read the options of this call. One has to be set."
     EXTRA = "A step too many", "Something that is done here does not belong in the formula."
+    SPECIAL = (
+        "A special case that is handled wrongly",
+        "What does this branch give, and what would the rest of your code give without it?",
+    )
     MISSING = "A missing step", "Something more has to be done to this value. Compare the formula."
     TERM = "A missing term or factor", "The formula has one more piece here than your code has."
     FILTER = "A missing filter", "Entries that should be left out are still included here."

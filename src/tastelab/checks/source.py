@@ -1,6 +1,7 @@
 """The code of an answer, in a form that is easy to read, edit and trace."""
 
 import ast
+import re
 import zlib
 from collections.abc import Collection, Iterable, Iterator
 from itertools import accumulate
@@ -120,7 +121,8 @@ class Source:
 
     def checksum(self, statement: ast.AST) -> int:
         """Return a number by which a statement's first line is known without giving it away."""
-        return zlib.crc32(self.code(statement).partition("\n")[0].encode())
+        # Versions of Python differ in where they write brackets.
+        return zlib.crc32(re.sub("[()]", "", self.code(statement).partition("\n")[0]).encode())
 
     def setters(self, name: ast.Name) -> list[Any]:
         """Return the statements that may have given this use of a variable its value."""

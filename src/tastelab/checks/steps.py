@@ -38,12 +38,11 @@ class Steps:
     def __init__(self, example: Example) -> None:
         self.series = example.steps()
         self._forms: dict[str, list[Series]] = {}
-        self._rows: dict[int, list[tuple[str, float, np.ndarray]]] = defaultdict(list)
+        self._rows: dict[Any, list[tuple[str, float, np.ndarray]]] = defaultdict(list)
         for key, series in self.series.items():
             for form in (series, [np.flatnonzero(value) for value in series]):
-                row = flat(form)
-                if row is not None:
-                    self._rows[len(row)].append((key, float(row.sum()), row))
+                if (row := flat(form)) is not None:
+                    self._rows[len(row), _is_mask(form)].append((key, float(row.sum()), row))
                 if series[0].dtype != bool:
                     break
 
@@ -60,7 +59,7 @@ class Steps:
         for own in map(flat, [series, changes] if len(changes) < len(series) else [series]):
             if own is not None:
                 total = float(own.sum())
-                for key, theirs, row in self._rows.get(len(own), []):
+                for key, theirs, row in self._rows.get((len(own), _is_mask(series)), []):
                     if abs(total - theirs) < 0.05 + abs(theirs) / 1e4 and same(own, row):
                         found.add(key)
         return found
@@ -69,6 +68,11 @@ class Steps:
         """Return the keys of the steps whose values the code has on one line, or on any."""
         places = [*trace.values.items(), *((s, own) for (s, _), own in trace.stored.items())]
         return set().union(*(self.holding(own) for n, own in places if line in (None, n.lineno)))
+
+
+def _is_mask(series: list[Any]) -> bool:
+    """As an index, True and False pick other entries than 1 and 0 do."""
+    return np.asarray(series[-1]).dtype == bool
 
 
 def _repeats(value: Any, before: Any) -> bool:

@@ -166,6 +166,8 @@ def _calls(source: Source, node: ast.Call) -> Swaps:
     inner = applied_to(node)
     if inner:
         yield 2, Slip.EXTRA, source.code(inner)
+        if isinstance(inner, ast.Call) and applied_to(inner):
+            yield 2, Slip.EXTRA, source.code(applied_to(inner))
     if args and inner is not node.args[0]:
         yield NEVER, Slip.EXTRA, args[0]
     if not args:

@@ -122,7 +122,9 @@ class Variants:
     @cached_property
     def _switched(self) -> Program:
         source = self.source
-        changes = wrapping(source, lambda n: (f"(_on_[{n}](_locals_()) if {n} in _on_ else ", ")"))
+        changes = wrapping(
+            source, lambda n: (f"(_on_[{n}](_locals_()) if {n} in _on_ else (", "))")
+        )
         # A lambda or a comprehension sees only the outer variables that it mentions.
         mentions = f" if _on_ is not None else ({', '.join(source.variables)},))"
         for node in source.nodes:
