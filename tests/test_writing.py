@@ -38,7 +38,7 @@ def read(*cells, wording=WORDINGS["1"], prompts=PROMPTS):
         answer_cell() + "\nIt goes up",
         answer_cell() + "  # It goes up",
         "# It goes up\n" + answer_cell(),
-        answer_cell().replace("answer.", "answer. It goes up"),
+        answer_cell().replace(INSTRUCTION, f"{INSTRUCTION} It goes up"),
         "answer_1 = 'It goes up'",
         "answer_1 = It goes up",
         f"{INSTRUCTION}\nIt goes up",
