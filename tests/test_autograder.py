@@ -217,6 +217,12 @@ def test_jupyters_own_script_export_is_graded(grade, handin):
     assert not lost(grade({"a.py": script.encode()}))
 
 
+def test_spaces_at_the_ends_of_a_scripts_lines_change_nothing(grade, handin):
+    [script] = exported_by_colab(handin).values()
+    result = grade({"a.py": script.replace(b"\n", b" \n")})
+    assert (result.total, len(result.answers)) == (100, 7)
+
+
 def test_findings_may_be_computed_from_the_notebooks_data(grade, handin):
     source = """
 users, items, stars = holdout.T

@@ -134,6 +134,14 @@ def test_the_same_snooping_succeeds_unconfined(course, tmp_path):
     assert "seed = " in lost(result)["q9"].feedback
 
 
+def test_unconfined_grading_also_runs_cells_as_a_kernel_would(course, tmp_path):
+    source = "P = %time 2 * bool(lab)\nglobals().update(Q=P)\n"
+    source += "def rmse(a, b): return np.mean((a - b) ** Q) ** 0.5"
+    upload = save(solved(course, "A1").put("def rmse(", source).save(), tmp_path)
+    with closing(Judge(course / "grader", [], confined=False)) as judge:
+        assert not lost(judge.grade([upload]))
+
+
 def test_unconfined_grading_starts_no_program_and_has_a_home(course, tmp_path):
     source = f"""import os, pathlib, subprocess
 !touch {tmp_path / "by-shell"}

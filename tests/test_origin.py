@@ -72,6 +72,7 @@ def test_a_notebook_from_0_1_0_with_other_data_is_run_on_that_data(grade):
     notebook, n_changed = re.subn(rb'(\\"mean\\": )[\d.]+', rb"\1" + error, notebook)
     result = grade({"a.ipynb": notebook})
     assert (n_changed, result.total, len(result.answers)) == (1, 97, 7)
+    assert result.notes == []
     assert len(result.flags) == 1 and "with other data" in result.flags[0]
 
 

@@ -18,7 +18,8 @@ _PACKED = re.compile(r'(?<=_set_up\(")[A-Za-z0-9+/=]+')
 _SECTION = re.compile(r"^SECTION, EDITION = |^\*\*.* · Section \S+ · ", re.MULTILINE)
 # Comments and strings, so that quotes within either are not taken for the start of prose.
 _TOKEN = re.compile(
-    r'^"""(?P<prose>(?:[^"]|"(?!""))*"?)"""$|#.*|"""(?s:.*?)"""|\'\'\'(?s:.*?)\'\'\'|".*?"|\'.*?\'',
+    r'^"""(?P<prose>(?:[^"]|"(?!""))*"?)"""[ \t]*$'
+    r'|#.*|"""(?s:.*?)"""|\'\'\'(?s:.*?)\'\'\'|".*?"|\'.*?\'',
     re.MULTILINE,
 )
 _HALF_EMOJI = re.compile(rb"\\ud(?:[89ab]\w\w(?!\\ud[c-f])|(?<!\\ud[89ab]\w\w\\ud)[c-f]\w\w)")

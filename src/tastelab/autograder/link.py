@@ -1,8 +1,10 @@
 """The supervisor's end of the connection to a child. Nothing that the child says is trusted."""
 
 import contextlib
+import pickle
 import time
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import Any, TypeVar
 
 import msgspec
@@ -14,7 +16,8 @@ from tastelab.autograder.sandbox import Sandbox
 POLL = 0.05
 GRACE = 0.5  # The child stops itself first, if it can, since it knows the line.
 STACK_MB = 300  # Room for the scientific stack, in the memory check that all systems get.
-MAX_REPLY_BYTES = 2_000_000
+MAX_REPLY_BYTES, SMALL = 2_000_000, 4000
+HELPER_SECONDS = 5
 _FAULTS = (OSError, EOFError, psutil.Error, ValueError, TypeError, KeyError, RecursionError)
 T = TypeVar("T")
 
@@ -54,8 +57,8 @@ class Link:
                 tag, payload = msgspec.msgpack.decode(message)
                 if tag == "done" and len(message) <= max_bytes:
                     return msgspec.convert(payload, reply)
-                start, (name, args, kwargs) = time.thread_time(), payload
-                self._connection.send(relay.serve(helpers[name], args, kwargs, seconds))
+                start, serve = time.thread_time(), _serve if len(message) > SMALL else _remembered
+                self._connection.send_bytes(serve(helpers[payload[0]], message))
                 self.cpu += time.thread_time() - start
         except (Lost, msgspec.MsgspecError, *_FAULTS) as error:
             self.close()
@@ -76,3 +79,12 @@ class Link:
             if self._process.memory_info().rss > (self.memory_mb + STACK_MB) * 2**20:
                 raise Lost("died")
         raise Lost("timeout")
+
+
+def _serve(helper: Callable, message: bytes) -> bytes:
+    _, (_, args, kwargs) = msgspec.msgpack.decode(message)
+    return pickle.dumps(relay.serve(helper, args, kwargs, HELPER_SECONDS))
+
+
+# Right answers call a helper with the same arguments, submission after submission.
+_remembered = lru_cache(maxsize=4096)(_serve)

@@ -47,10 +47,7 @@ def _why_not_run(statement: Statement, ran_later: bool) -> str:
         return "was skipped. The grader starts no programs and installs nothing."
     if statement.is_broken:
         return _unreadable(statement)
-    # Our own cells, from another build, are nothing to report.
-    if ran_later or statement.text.startswith(("if lab.", "lab.")):
-        return ""
-    return "was not run, since no mark depends on it."
+    return "" if ran_later else "was not run, since no mark depends on it."
 
 
 def _unreadable(statement: Statement) -> str:

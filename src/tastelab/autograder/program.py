@@ -15,7 +15,8 @@ from tastelab.autograder.statements import Statement, split, unread
 _INDIRECT = {"_", "__", "Out", "In", "eval", "exec", "globals", "locals", "vars"}
 _TOOLS = {"lab", "grader"}
 _SET_UP = {"SECTION", "EDITION", "PLAN", "_set_up", *_TOOLS}
-_SHOWS = re.compile(r"(?:lab|grader)\.\w+\([^();]*\)[ \t]*(?:#.*)?")
+# Our cells are also known by their form, since a notebook may be from another build.
+_SHOWS = re.compile(r"(lab|grader)\.\w+\([^();]*\)\s*|if lab\.ready\(.*", re.DOTALL)
 _FUNCTION, _DEFINITION = re.compile(r"\b(def|lambda)\b"), re.compile(r"\s*(@|def |class )")
 MAX_WORK = 2000  # In statements. Past this too, cells are left whole.
 CLOSE_NAME = 0.75  # How alike a name and its misspelling are, from 0 to 1.
@@ -91,7 +92,7 @@ class Program:
         if any(s.reads & _INDIRECT for s in readable):
             return True
         shared = written(self.shown) | _TOOLS | self.used_by_functions.difference(fixed)
-        shared.update(*(s.keeps for s in readable))
+        shared.update(*(s.keeps for s in readable), *(s.reads & self._data for s in self.shown))
         return any((s.reads | s.writes) & shared for s in self.needed_for(names) if not s.is_broken)
 
     @cached_property

@@ -82,7 +82,11 @@ class Suite:
         later = (c for c in self.cases_for(answers.section)[number:] if c.hidden == case.hidden)
         upcoming = [example.args for other in later for example in _to_run(answers, other)]
         for at, example in enumerate(_to_run(answers, case), 1):
-            outcome, passed = self._try(answers, case, example, helpers, upcoming[at:])
+            ahead = upcoming[at:]
+            if case.hidden and case.function not in answers.passed:
+                # A wrong answer mostly fails a case at its first example, and that ends the case.
+                ahead = upcoming[at : len(case.examples)] if at > 1 else []
+            outcome, passed = self._try(answers, case, example, helpers, ahead)
             if outcome.changed:
                 names = (name for n, name in enumerate(function.params) if n in outcome.changed)
                 verdict.changed = " and ".join(f"`{name}`" for name in names)
