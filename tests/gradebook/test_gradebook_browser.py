@@ -83,6 +83,7 @@ def test_staff_work_through_the_queue(tmp_path, page):
         expect(page.locator("h1")).to_have_text("b.ipynb")
         page.get_by_role("button", name="Undo").click()
         expect(page.locator("h1")).to_have_text("a.ipynb")
+        expect(page.get_by_role("status")).to_have_text("Undid “Saved for a.ipynb.”")
         page.get_by_role("button", name="Looked, it is fine").click()
 
         expect(page.locator("h1")).to_have_text("b.ipynb")

@@ -31,7 +31,7 @@ def test_a_questions_points_reach_every_output_and_survive_a_regrade(room, line)
     row = room.decide(line).grade().row("001")
     assert (row["q1"], row["total"], row["flags"], room.row("002")["total"]) == ("9", "9", "", "5")
     assert room.canvas() == {"11": "9", "12": "5"}
-    assert "(Why)" in row["decisions"] and "(Why)" in room.page("report.html")
+    assert "(Why)" in row["decisions"] and "a decision for 1 student" in room.page("report.html")
     assert "9 / 10" in feedback(room, "001") and "5 / 10" in feedback(room, "002")
 
 
@@ -108,12 +108,33 @@ def test_a_nameless_upload_can_be_given_to_a_student_and_scored_by_hand(room):
 
 def test_who_a_submission_belongs_to_is_raised_again_when_it_changes(room):
     room.grade({"b": work(3)}).decide("004,is,b,By email")
-    assert "b has changed since" in room.grade({"b": work(9)}).row("004")["flags"]
+    assert room.grade({"b": work(9)}).row("004")["total"] == "3"
+    assert any("b has changed since staff said who" in row["flags"] for row in room.rows)
 
 
-def test_a_workbook_of_decisions_is_not_passed_over_in_silence(room):
-    save({"decisions.xlsx": "PK"}, room.out)
-    assert "decisions.xlsx is not read" in str(room.grade().summary)
+@pytest.mark.parametrize("name", ["decisions.xlsx", "maria.csv", "Decisions.csv.txt"])
+def test_a_file_of_decisions_is_not_passed_over_in_silence(room, name):
+    assert "is not read" not in str(room.summary)
+    assert f"{name} is not read" in str(room.decide("001,q1,9,Why", file=name).summary)
+
+
+@pytest.mark.parametrize("name", ["maria-decisions.csv", "Copy of Decisions (1).CSV"])
+def test_any_csv_file_with_decisions_in_its_name_is_read(room, name):
+    save({f"._{name}": b"\0\5", f"~${name}": b"\0\5"}, room.out)
+    assert room.decide("001,q1,9,Why", file=name).row("001")["total"] == "9"
+
+
+def test_the_report_quotes_no_decision(room):
+    room.decide(
+        "001,excused,yes,Measles",
+        "002,comment,Get over the measles soon,",
+        "002,extension,until the measles end,Why",
+        "004,extension,measles 2,Why",
+    )
+    room.grade({"a": work(6, "|001", "|002")})
+    assert "Measles" in room.row("001")["decisions"] and "measles" in room.row("002")["flags"]
+    assert "measles" not in room.page("report.html").lower()
+    assert "A decision by staff needs another look." in room.page("report.html")
 
 
 def test_staff_choose_which_of_two_submissions_counts(room):

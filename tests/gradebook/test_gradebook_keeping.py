@@ -46,10 +46,30 @@ def test_rechecking_work_that_is_kept_adds_no_submission(room, path):
     assert room.summary.submissions == 2
 
 
-def test_a_notebook_that_was_changed_in_place_replaces_its_earlier_version(room):
-    save({"a/x.ipynb": work(2, "Alpha Tester|001")}, room.path)
-    row = room.grade(paths=[room.path / "a/x.ipynb"]).row("001")
-    assert (row["total"], row["submission"], row["superseded"]) == ("2", "a", "")
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        (work(2, "Alpha Tester|001"), ("5", "a", "a (2) (2)")),
+        (work(9, "Alpha Tester|001"), ("9", "a (2)", "a (5)")),
+        (PDF, ("5", "a", "")),
+    ],
+)
+def test_a_file_that_was_changed_in_place_is_kept_beside_its_earlier_version(
+    room, content, expected
+):
+    save({"a/x.ipynb": content}, room.path)
+    assert "both versions are kept" in str(room.grade(paths=[room.path / "a/x.ipynb"]).summary)
+    for paths in (None, []):
+        row = room.grade(paths=paths).row("001")
+        assert (row["total"], row["submission"], row["superseded"]) == expected
+        assert room.summary.submissions == 3
+    copies = {copy.read_bytes() for copy in (room.out / ".gradebook/copies").iterdir()}
+    assert copies == {content, *CLASS.values()}
+
+
+def test_an_earlier_version_goes_only_when_it_is_withdrawn(room):
+    room.grade({"b.ipynb": work(2, "Beta Dummy|002")})
+    assert room.grade(withdraw=["b.ipynb"]).row("002")["total"] == "2"
 
 
 @pytest.mark.parametrize("folder", ["in", "late"])
@@ -90,7 +110,7 @@ def test_a_withdrawn_submission_stays_out_until_it_changes(room):
     assert room.grade(paths=[], withdraw=["b.ipynb"]).row("002")["status"] == "missing"
     assert room.grade().row("002")["status"] == "missing"
     row = room.grade({"b.ipynb": work(8, "Beta Dummy|002")}).row("002")
-    assert (row["total"], "was withdrawn" in row["flags"]) == ("8", True)
+    assert (row["total"], "it was withdrawn" in row["flags"]) == ("8", True)
     with pytest.raises(UserError, match="no submission called c"):
         room.grade(withdraw=["c"])
 

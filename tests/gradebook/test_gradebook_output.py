@@ -144,7 +144,7 @@ def test_a_rerun_removes_our_stale_files_and_nothing_else(room):
 
 
 def test_a_rerun_keeps_a_gradebook_that_was_edited(room):
-    room.grade({"a": work(5)}).grade({"a": work(6)})
+    room.grade({"a": work(5, "|1")}).grade({"a": work(6, "|1")})
     assert not list(room.out.glob("*edited*"))
     save({"grades.csv": "my corrections"}, room.out)
     assert room.grade().table("total") == [("6",)]

@@ -4,7 +4,7 @@ import re
 
 import msgspec
 import pytest
-from classroom import PDF, PLAN, Classroom, replanned, work
+from classroom import PDF, PLAN, Classroom, replanned, save_zip, work
 
 from tastelab.autograder.outline import Plan, Prompt, Question
 from tastelab.autograder.results import QuestionResult, Result
@@ -174,3 +174,32 @@ def test_class_work_and_homework_merge_question_by_question(tmp_path):
     assert "◐ Partly done" in room.page(row["feedback"])
     assert "counts for Beta Dummy only" in room.page(room.row("2")["feedback"])
     assert "Gamma" not in room.page(room.row("2")["feedback"])
+
+
+def test_a_download_saved_over_the_last_keeps_the_class_work_and_its_time(tmp_path):
+    room = Classroom(tmp_path, replanned(HOMEWORK)).policy(DUE + "home_due = 2026-11-10")
+    worksheet = (
+        "Identifier,Full name,Status,Grade,Last modified (submission),Last modified (grade)\n"
+        'Participant 7,Alpha Dummy,Submitted,,"{} November 2026, 10:00 AM",-\n'
+    )
+    for points, day in ([4, 0, 0], "Tuesday, 3"), ([0, 7, 0], "Monday, 9"):
+        files = {"Alpha Dummy_7_assignsubmission_file/x.ipynb": scored(HOMEWORK, points)}
+        room.grade(roster=worksheet.format(day), paths=[save_zip(files, tmp_path / "m.zip")])
+    assert room.table("total", "late", "flags") == [("11", "", "")]
+
+
+@pytest.mark.parametrize(("rule", "flag"), [("", "Late."), (DUE, "Late, but it is not known")])
+def test_late_homework_that_earns_points_in_a_merged_row_is_flagged(tmp_path, rule, flag):
+    files = {
+        "dummyalpha_11_500_x.ipynb": scored(HOMEWORK, [4, 0, 0], "Alpha Dummy|1"),
+        "dummyalpha_LATE_11_501_x.ipynb": scored(HOMEWORK, [0, 2, 0], "Alpha Dummy|1"),
+    }
+    row = Classroom(tmp_path, replanned(HOMEWORK)).policy(rule).grade(files).row("1")
+    assert row["days_late"] == "1" and row["flags"].startswith(flag)
+
+
+def test_an_extension_to_a_date_before_the_due_date_is_a_bad_row(room):
+    room.policy(DUE).grade(gradescope(("05 10:00", work(10, "Alpha Dummy|1"))))
+    [fault] = room.decide("1,extension,2026-10-05,Why").summary.faults
+    assert "line 2: “2026-10-05” is before the due date, 2026-11-03 12:00" in fault
+    assert room.row("1")["held"] == "yes"

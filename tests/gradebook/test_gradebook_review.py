@@ -1,19 +1,22 @@
 """The review page's server, through Flask's test client. A real browser drives it elsewhere."""
 
 import html
+import json
 import re
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
-from classroom import PDF, Classroom, read_csv, save, work
+from classroom import PDF, PLAN, Classroom, read_csv, replanned, save, work
 
+from tastelab.autograder.outline import Plan, Prompt
 from tastelab.errors import UserError
 from tastelab.gradebook.review.app import make_app
 from tastelab.gradebook.review.desk import Desk
 
 ROSTER = "Name,SID\nAlpha Tester,001\nBeta Dummy,002\nTwin Name,004\nTwin Name,005\n"
 SAME = {"1": "Gaps weaken the similarities."}
+OTHER = {"3": "Nobody rated both titles."}
 TAG = "<img src=x onerror=alert(1)>"
 
 
@@ -240,3 +243,39 @@ def test_what_two_groups_share_is_shown_side_by_side_and_settled_for_both(room, 
     assert pair[0].count(text) == 2 and "much the same" in grades("001")["flags"]
     tab.decide("b", "002", fine="yes")
     assert (grades("001")["flags"], grades("002")["flags"]) == ("", "")
+
+
+@pytest.mark.parametrize("lines", [("{},q1,9,Mine", "{},q1,7,Theirs"), ("{},q1,99,Why",)])
+def test_looking_does_not_pretend_to_settle_a_decision(room, tab, grades, lines):
+    room.decide(*(line.format(student) for line in lines for student in ("001", "002")))
+    reply = tab.open("entry?submission=b").decide("b", "002", fine="yes")
+    assert "Nothing was saved" in reply["error"] and "press Save" in reply["error"]
+    reply = tab.open("entry?submission=a").decide("a", "001", fine="yes")  # It has another flag.
+    assert "still held back" in reply["said"] and "go" not in reply and "press Save" in tab.page
+    assert "go" in tab.open("entry?submission=b").decide("b", "002", q1="8", fine="yes")
+    assert (grades("002")["total"], grades("002")["held"]) == ("8", "")
+
+
+def test_marking_says_each_plans_number_and_whose_model_answer_it_shows(tmp_path):
+    plans = (
+        Plan(name, PLAN.questions, {number: Prompt("why", "Why?", f"The error is {number}.")})
+        for name, number in (("hour", "1"), ("full", "3"))
+    )
+    room = Classroom(tmp_path, replanned(*plans))
+    room.grade({"a": work(5, "|1", answers=SAME), "b": work(5, "|2", section="B1", answers=OTHER)})
+    with closing(Desk(room.out, "ta", print)) as desk:
+        page = Tab(desk).open("mark?prompt=why").page
+    assert "Prompt 3 (full) or 1 (hour)." in page
+    shown = re.findall(r"(?s)From section (\w+).*?answer for section (\w+).*?error is (\d)", page)
+    assert shown == [("A1", "A1", "1"), ("B1", "B1", "3")]
+
+
+def test_another_sections_figures_are_shown_side_by_side(room, tab):
+    result = json.loads(work(0, "|001"))
+    flag = "Its table are those of section B1."
+    result["questions"][0] |= {"flags": [flag], "code": "table = {1: 0.51}"}
+    solution = json.dumps({"cells": [{"source": ["table = {1: 0.512}"]}]})
+    save({"solutions/recommenders-B1-solution.ipynb": solution}, room.course)
+    room.grade({"d": json.dumps(result)})
+    pair = tab.open("entry?submission=d").page.partition('class="pair"')[2]
+    assert re.findall("<pre>(.*?)</pre>", pair)[:2] == ["table = {1: 0.51}", "table = {1: 0.512}"]

@@ -16,6 +16,7 @@ from tastelab.gradebook.decisions import Decision, DecisionFiles
 from tastelab.gradebook.download import Download
 from tastelab.gradebook.handback import choose_assignment
 from tastelab.gradebook.intake import Intake
+from tastelab.gradebook.other_sections import others_figures
 from tastelab.gradebook.policy import read_policy
 from tastelab.gradebook.publishing import Summary, publish, start_decisions
 from tastelab.gradebook.records import Records
@@ -68,6 +69,7 @@ def grade_class(job: GradingJob, outline: Outline, grade: Grade) -> Summary:
         notes = (roster.notes if roster else []) + _take_in(job, known, grade)
         everyone = [one.submission for one in known.kept]
         groups = Register(everyone, known.roster.people, outline.sections).groups
+        known.figures = others_figures(everyone, job.course)
         known.shared = find_shared(groups, outline, handed_out(job.course))
         with output.lock(out, "publishing"):
             with output.lock(out, "deciding"):
@@ -110,6 +112,11 @@ def _take_in(job: GradingJob, known: Records, grade: Grade) -> list[str]:
             submissions[key].result = result
     known.kept = intake.finish()
     known.roster.annotate([one.submission for one in known.kept])
+    if intake.changed:
+        notes.append(
+            "Changed since an earlier run, so both versions are kept and the best work counts: "
+            f"{', '.join(intake.changed)}. To take a version out, pass --withdraw."
+        )
     if earlier and job.paths:
         notes.append(f"Kept from earlier runs: {len(earlier)}. To start afresh, pass --fresh.")
     if frozen := sum(1 for one in earlier if not one.source):

@@ -1,7 +1,7 @@
 """The gradebook: the kept class, with the decisions applied to it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -155,7 +155,7 @@ class Gradebook:
             for key in sorted(keys & self.kept.keys())
             if self._has_changed(key, decision)
         ]
-        for key, flag in found.disputes + changed:
+        for key, flag in found.disputes + changed + list(self._later_versions()):
             self._notices[self.kept[key].submission].append(flag)
         self._shared, groups = defaultdict(list), self.register.groups
         for pair in self.records.shared:
@@ -164,6 +164,17 @@ class Gradebook:
                 for submission in (one, other):
                     self._shared[submission].append(pair)
                     self._notices[submission].append(str(pair))
+
+    def _later_versions(self) -> Iterator[tuple[str, str]]:
+        """Yield the key of each new version of a file that staff decided on, with a flag."""
+        decided = dict.fromkeys(self.withdrawn, "it was withdrawn")
+        decided |= {key: "staff said who is in it" for _, keys in self.ruled for key in keys}
+        earlier: dict[str, str] = {}
+        for key, one in self.kept.items():
+            if key in decided and one.source:
+                earlier[one.source] = key
+            elif old := earlier.get(one.source):
+                yield key, f"{old} has changed since {decided[old]}. The new version is {key}."
 
     def _has_changed(self, key: str, decision: Decision) -> bool:
         """Return whether a submission differs from the one that a decision was made on."""

@@ -49,6 +49,7 @@ class Counting:
         if row.scores and has_homework(row.plan) and not chosen:
             for other in others:
                 self._merge(row, other)
+        self.add_up(row)
         row.superseded = [
             other.counted[0] for other in others if other.counted[0] not in row.counted
         ]

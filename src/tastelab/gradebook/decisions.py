@@ -135,7 +135,7 @@ def _holds_a_row(cell: str, separator: str) -> bool:
 
 
 class DecisionFiles:
-    """Every decisions*.csv in the output folder. Only decisions.csv itself is ever written."""
+    """Every *decisions*.csv in the output folder. Only decisions.csv itself is ever written."""
 
     def __init__(self, out: Path) -> None:
         self.out = out
@@ -144,7 +144,7 @@ class DecisionFiles:
     def read(self) -> list[Decision]:
         """Return the rows that stand, which are those that no other file's row overrules."""
         files = {}
-        for path in sorted(self.out.glob("[Dd]ecisions*.[Cc][Ss][Vv]")):
+        for path in filter(_is_read, self._beside()):
             if path.stat().st_size > MAX_MB * 2**20:
                 raise UserError(f"{path} is past the limit of {MAX_MB} MB; move it elsewhere")
             # On a Mac or Windows, Decisions.csv is the same file as decisions.csv.
@@ -160,6 +160,14 @@ class DecisionFiles:
             rows = _not_overruled(rows)
         return [row for row in rows if row.item != CANCEL]
 
+    def passed_over(self) -> list[Path]:
+        """Return the files that look like decisions, by name or by headings, but are not read."""
+        return [path for path in self._beside() if not _is_read(path) and _may_decide(path)]
+
+    def _beside(self) -> list[Path]:
+        """Return the folder's files, without those that a Mac or a spreadsheet adds."""
+        return [path for path in sorted(self.out.glob("[!.~]*")) if path.is_file()]
+
     def change(self, add: Sequence[Decision], remove: Collection[Decision]) -> list[Decision]:
         """Change decisions.csv as `read` last found it, and return the rows that were removed."""
         file = self._files.setdefault(DECISIONS, DecisionFile(DECISIONS, b""))
@@ -169,6 +177,16 @@ class DecisionFiles:
             (removed if row.id in gone else kept).append(row)
         file.save(self.out / DECISIONS, [*kept, *add])
         return removed
+
+
+def _is_read(path: Path) -> bool:
+    return "decisions" in path.name.casefold() and path.suffix.casefold() == ".csv"
+
+
+def _may_decide(path: Path) -> bool:
+    with path.open("rb") as file:
+        start = file.read(300).replace(b"\0", b"").lower()  # The zeros are UTF-16's.
+    return "decision" in path.name.casefold() or all(word.encode() in start for word in REQUIRED)
 
 
 def _not_overruled(rows: list[Decision]) -> list[Decision]:

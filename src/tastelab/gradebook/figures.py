@@ -18,17 +18,23 @@ class Topic:
     """A question or a prompt, which may have a different number in each plan."""
 
     part: Question | Prompt
-    numbers: set[str] = field(default_factory=set)
+    numbers: dict[str, str] = field(default_factory=dict)  # By the plan's name.
     whens: set[str] = field(default_factory=set)
 
-    def add(self, number: str, when: str) -> None:
-        self.numbers.add(number)
+    def add(self, plan: str, number: str, when: str) -> None:
+        self.numbers[plan] = number
         self.whens.add(when)
 
     @property
     def number(self) -> str:
         """Its number, or "" if the plans disagree."""
-        return "".join(self.numbers) if len(self.numbers) == 1 else ""
+        return "".join(same) if len(same := set(self.numbers.values())) == 1 else ""
+
+    @property
+    def label(self) -> str:
+        """Its number or, if the plans disagree, each plan's, as in "2 (full) or 1 (hour)"."""
+        each = (f"{number} ({plan})" for plan, number in sorted(self.numbers.items()))
+        return self.number or " or ".join(each)
 
 
 @dataclass
@@ -106,9 +112,10 @@ def topics(rows: Iterable[Row]) -> tuple[dict[str, Topic], dict[str, Topic]]:
     prompts: dict[str, Topic] = {}
     for plan in {id(row.plan): row.plan for row in rows}.values():
         for question in plan.questions:
-            questions.setdefault(question.folder, Topic(question)).add(question.name, question.when)
+            topic = questions.setdefault(question.folder, Topic(question))
+            topic.add(plan.name, question.name, question.when)
         for number, prompt in plan.prompts.items():
-            prompts.setdefault(prompt.key, Topic(prompt)).add(number, prompt.when)
+            prompts.setdefault(prompt.key, Topic(prompt)).add(plan.name, number, prompt.when)
     return questions, prompts
 
 
@@ -133,10 +140,16 @@ def groups_of(rows: Iterable[Row]) -> Groups:
     return dict(sorted(groups.items(), key=lambda group: group[0].key))
 
 
-def reasons(rows: list[Row]) -> dict[str, list[Row]]:
+def public_flags(row: Row) -> list[str]:
+    """Return a row's flags for the report, which is projected and so quotes no decision."""
+    own = [flag for flag in row.flags if flag not in row.disputes]
+    return own + ["A decision by staff needs another look."] * bool(row.disputes)
+
+
+def reasons(rows: list[Row], public: bool = False) -> dict[str, list[Row]]:
     """Return each flag of a group with those whom it is about, or none if it is about all."""
     found = defaultdict(list)
     for row in rows:
-        for flag in row.flags:
+        for flag in public_flags(row) if public else row.flags:
             found[flag].append(row)
     return {flag: about if len(about) < len(rows) else [] for flag, about in found.items()}

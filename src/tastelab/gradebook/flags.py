@@ -14,7 +14,7 @@ def raise_flags(row: Row, register: Register, counting: Counting) -> None:
     for one in row.counted:
         row.flags += _problems(one) + _membership(row, one, register)
     if submission := row.submission:
-        row.flags += _lateness(row, submission, counting) + _rivals(row, submission, register)
+        row.flags += _lateness(row, counting) + _rivals(row, submission, register)
         listed, used = row.person.section, submission.result.section
         checked = listed and used and any(register.enrolled.values())
         if checked and used not in register.enrolled.get(listed, []):
@@ -41,13 +41,16 @@ def _problems(submission: Submission) -> list[str]:
     return failure + result.flags + submission.flags
 
 
-def _lateness(row: Row, submission: Submission, counting: Counting) -> list[str]:
+def _lateness(row: Row, counting: Counting) -> list[str]:
     """Lateness needs nobody's attention when the course's rule has dealt with it."""
-    if not row.days_late:
+    late = [score.submission for score in row.scores.values() if score.days_late and score.points]
+    late += [answer.submission for answer in row.answers.values() if answer.days_late]
+    if not (late or row.days_late):
         return []
     if not counting.policy.late_per_day:
         return ["Late."]
-    if counting.policy.due and counting.handed_in(submission):
+    has_date = counting.policy.due or counting.policy.home_due
+    if has_date and all(map(counting.handed_in, late or row.counted)):
         return []
     return ["Late, but it is not known by how much, so it counts as one day."]
 

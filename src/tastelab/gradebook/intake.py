@@ -1,4 +1,4 @@
-"""Adds newly given submissions to those that are kept. No other group's work is ever replaced."""
+"""Adds newly given submissions to those that are kept. No work is ever replaced by other work."""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -17,7 +17,8 @@ class Intake:
         self.out = out
         self.kept = {one.submission.key: one for one in kept}
         self.given: dict[str, Kept] = {}  # What this run was given, by key.
-        self._replaced: dict[str, Kept] = {}
+        self.changed: list[str] = []  # The keys of new versions of files that are kept already.
+        self._replaced: dict[str, Kept] = {}  # Results of which there is no copy.
         self._by_name: defaultdict[str, list[Kept]] = defaultdict(list)
         self._by_file: defaultdict[str, list[Kept]] = defaultdict(list)
         for one in kept:
@@ -48,31 +49,36 @@ class Intake:
         namesakes = self._by_name[new.name]
         same = [one for one in namesakes if files and one.files == files]
         older = [one for one in namesakes if one.source in (new.source, "")][::-1]
-        if old := next(iter(same + older), None):
+        if old := next(iter(same + [one for one in older if not one.files]), None):
             submission.key = old.submission.key
             if submission.key in self.given and (same or old.source):
                 return  # It was given twice.
-            if same and old.submission.platform and not submission.platform:
-                return  # The kept one says more about who handed it in.
+            if same and old.submission.platform and (not submission.platform or old in older[1:]):
+                return  # The kept one says more about who handed it in, and when.
             if not same:
                 self._replaced[submission.key] = old
         elif self._is_kept_already(new):
             return
         if not old or submission.key in self.given:
             submission.key = self._free_key(new.name)
+        if older and not old:
+            self.changed.append(submission.key)
         namesakes.append(new)
         self.kept[submission.key] = self.given[submission.key] = new
 
     def finish(self) -> list[Kept]:
         """Return the whole class, once what was given has been graded.
 
-        A file that changed in place replaces its earlier version, unless it is now other people's.
+        A result that has no copy, as from release 0.1.0, gives way to the file of its name. It
+        stays if that file is other people's or scores less, since that may be other work.
         """
         for key, old in self._replaced.items():
-            new = self.kept[key]
-            if (before := _people(old)) and not before & _people(new):
+            new, before = self.kept[key], _people(old)
+            is_lower = new.submission.result.total < old.submission.result.total
+            if is_lower or (before and not before & _people(new)):
                 new.submission.key = self._free_key(new.name)
                 self.kept |= {key: old, new.submission.key: new}
+                self.changed.append(new.submission.key)
         return list(self.kept.values())
 
     def _is_kept_already(self, new: Kept) -> bool:

@@ -51,7 +51,19 @@ def yes(text: str) -> bool:
     return _YES[text.casefold()]
 
 
-def extension(text: str, policy: Policy) -> Extension:
+def extension(text: str, policy: Policy, section: str) -> Extension:
+    """Read an extension for a student of this section, or raise ValueError."""
+    found, due = _extension(text, policy), policy.due_for(section, False)
+    due = due or policy.due_for(section, True)
+    if isinstance(found, datetime) and due and found < due:
+        raise ValueError(
+            f"“{text}” is before the due date, {due:%Y-%m-%d %H:%M}, so it extends nothing; "
+            "write a later date"
+        )
+    return found
+
+
+def _extension(text: str, policy: Policy) -> Extension:
     try:
         if found := re.fullmatch(r"(?i)(\d+(?:[.,]\d+)?) *(day|hour)s?", text):
             return timedelta(**{f"{found[2].lower()}s": float(found[1].replace(",", "."))})

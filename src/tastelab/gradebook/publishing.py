@@ -100,9 +100,11 @@ def _notes(book: Gradebook) -> list[str]:
         notes += list(dict.fromkeys(disputed))[:MAX_FAULTS]
     if stale := sum(1 for row in rows if row.stale and row.held):
         notes.append(f"Students whose work has changed since a decision on it: {stale}.")
-    for path in sorted(book.out.glob("[Dd]ecisions*.*")):
-        if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
-            notes.append(f'{path} is not read; save it as "CSV UTF-8" for its rows to count.')
+    for path in book.files.passed_over():
+        notes.append(
+            f'{path} is not read; for its rows to count, save it as "CSV UTF-8" with a name '
+            "such as decisions-2.csv."
+        )
     if book.withdrawn:
         notes.append(f"Withdrawn: {', '.join(book.withdrawn)}.")
     if book.unused:

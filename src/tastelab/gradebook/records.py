@@ -54,6 +54,7 @@ class Records:
     shared: list[Shared] = field(default_factory=list)  # What different groups have in common.
     format: int = FORMAT
     assignment: str = ""  # The heading of the Canvas assignment that staff chose to fill.
+    figures: dict[str, str] = field(default_factory=dict)  # Another section's, by their flag.
 
 
 def load(out: Path) -> Records | None:

@@ -48,7 +48,11 @@ class Roster:
     notes: list[str] = field(default_factory=list)  # What was in the file, and was not used.
 
     def annotate(self, submissions: Iterable[Submission]) -> None:
-        """Add what the list says of each submission: its time, its lateness and its team."""
+        """Add what the list says of each submission: its time, its lateness and its team.
+
+        The list describes a student's last hand-in, so earlier ones keep the times that they have.
+        """
+        latest: dict[tuple[str, ...], Submission] = {}
         teams = self.worksheet.teams if self.worksheet else {}
         listed = {person.moodle_id: person for person in self.people}
         for submission in submissions:
@@ -61,8 +65,10 @@ class Roster:
                 elif bare(name) in teams:
                     submission.team, submission.submitters = name, list(teams[bare(name)])
                     keys = [one.moodle_id for one in submission.submitters]
-            submission.late |= not self.late.isdisjoint(keys)
-            submission.time = max([submission.time, *(self.times.get(key, "") for key in keys)])
+            latest[tuple(keys)] = submission
+        for own, submission in latest.items():
+            submission.late |= not self.late.isdisjoint(own)
+            submission.time = max([submission.time, *(self.times.get(key, "") for key in own)])
 
     def updated_by(self, newer: "Roster") -> "Roster":
         """Return the class after another list is given.

@@ -73,6 +73,8 @@ class Row:
     stale: list[Decision] = field(default_factory=list)  # The work has changed since.
     flags: list[str] = field(default_factory=list)  # Why a person should look, until one has.
     held: list[str] = field(default_factory=list)  # The flags that keep it out of import files.
+    # The held flags that are about a decision. They may quote it, and only changing it ends them.
+    disputes: list[str] = field(default_factory=list)
     settled: list[str] = field(default_factory=list)  # The flags that staff found to be fine.
 
     @property

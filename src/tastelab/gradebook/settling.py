@@ -70,7 +70,8 @@ class Settling:
                     f"The work has changed since “{describe(row, item, decision)}” was decided "
                     f"({decision.place}). Confirm it or remove it."
                 )
-        for flag in doubts + [f"{decision.place}: {why}." for decision, why in faults]:
+        row.disputes = doubts + [f"{decision.place}: {why}." for decision, why in faults]
+        for flag in row.disputes:
             row.hold(flag)
         return row, faults
 
@@ -175,7 +176,8 @@ class Settling:
                 text, max(row.max_total, points + self.counting.policy.participation)
             )
         if item == EXTENSION:
-            return items.extension(text, self.counting.policy)
+            section = row.registrant.section or row.section
+            return items.extension(text, self.counting.policy, section)
         if item in (EXCUSED, FINE):
             return items.yes(text)
         if item == COUNTS:

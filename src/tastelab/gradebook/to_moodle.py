@@ -87,7 +87,8 @@ def feedback(
         has_teams |= not (is_own or _is_blind(submission))
         readers = uploader if is_own else own
         if submission.account and (page := shared_page(submission, readers, group_pages)):
-            files[f"{_folder(submission)}/feedback.html"] = page
+            # Versions of one upload share a folder, and the one that counts comes first.
+            files.setdefault(f"{_folder(submission)}/feedback.html", page)
             reached.update(readers)
         elif submission.account:
             waiting.update(readers)

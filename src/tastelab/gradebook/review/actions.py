@@ -16,7 +16,7 @@ from tastelab.gradebook.book import Gradebook
 from tastelab.gradebook.decisions import Decision, stamp
 from tastelab.gradebook.items import COMMENT, EXTENSION, FINE, WITHDRAWN
 from tastelab.gradebook.review.desk import Change
-from tastelab.gradebook.review.views import Card, Entry
+from tastelab.gradebook.review.views import STILL_HELD, Card, Entry
 from tastelab.gradebook.rows import Row
 from tastelab.gradebook.settling import label
 
@@ -45,6 +45,9 @@ def decide(book: Gradebook, entry: Entry, form: Form) -> list[Change]:
         changes += _set(book, rows, item, value, reason or DEFAULT_REASON, seen)
     if form.get(FINE):
         shown = set(form.get("flags", "").split())
+        flags = {flag for row in rows for flag in row.flags}
+        if flags and not values and flags == {flag for row in rows for flag in row.disputes}:
+            raise UserError(f"Nothing was saved. {STILL_HELD}")
         changes += _fine(book, rows, shown, reason or DEFAULT_REASON)
     return changes
 

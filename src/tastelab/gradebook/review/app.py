@@ -131,7 +131,10 @@ def _actions(desk: Desk) -> Blueprint:
             entry = _entry(book)
             reply = {"undo": desk.save(book, act(book, entry, request.form))}
             reply["said"] = f"{'Withdrew' if action == 'withdraw' else 'Saved for'} {entry.title}."
-            if action == "withdraw" or request.form.get(items.FINE):
+            is_fine, theirs = request.form.get(items.FINE), {row.registrant for row in entry.rows}
+            if is_fine and any(row.disputes for row in book.rows if row.registrant in theirs):
+                reply["said"] = f"Saved, but {entry.title} is still held back. See below."
+            elif action == "withdraw" or is_fine:
                 queue = views.queue(book)
                 left = [one for one in queue if one.order >= entry.order] or queue
                 reply["go"] = _address(left[0]) if left else url_for("pages.home")

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
+from tastelab.autograder.outline import Outline
 from tastelab.errors import UserError
 from tastelab.gradebook import figures, items
 from tastelab.gradebook.book import Gradebook
@@ -10,6 +11,12 @@ from tastelab.gradebook.decisions import Decision, stamp
 from tastelab.gradebook.exports import Submission
 from tastelab.gradebook.identity import Claim
 from tastelab.gradebook.rows import Row
+
+STILL_HELD = (
+    "A decision that is disputed, cannot be used or is out of date holds its student back until "
+    "it is changed. Fill in the right value and press Save, use the buttons under “Decided so "
+    "far”, or correct that line of the file."
+)
 
 
 @dataclass
@@ -118,11 +125,24 @@ class Card:
     def thin(self) -> bool:
         return any(row.answers[self.key].thin for row in self.answer.rows)
 
-    @property
-    def model_answers(self) -> list[str]:
-        """A model answer quotes its section's figures, so there may be several."""
-        prompts = (row.answers[self.key].prompt for row in self.answer.rows)
-        return list(dict.fromkeys(prompt.model_answer for prompt in prompts))
+    def model_answers(self, outline: Outline) -> dict[str, list[str]]:
+        """Return each model answer that these students need, with the sections that it is for.
+
+        A model answer may quote a section's figures. A notebook that follows another plan than
+        its section's may have a prompt for which only another section's answer is known.
+        """
+        figures_of = {
+            name: prompt.model_answer
+            for name, section in outline.sections.items()
+            for prompt in section.plan.prompts.values()
+            if prompt.key == self.key
+        }
+        found = {}
+        for answer in (row.answers[self.key] for row in self.answer.rows):
+            text = figures_of.get(answer.submission.result.section, answer.prompt.model_answer)
+            sections = [name for name in figures_of if figures_of[name] == text]
+            found[text] = sections or list(outline.sections)[:1]
+        return found
 
 
 def cards(book: Gradebook, key: str) -> list[Card]:

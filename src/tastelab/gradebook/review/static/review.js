@@ -24,13 +24,18 @@ function complain(error, place = $("#error")) {
 function sendForms() {
   const store = $("#undo").dataset.address;
   const done = JSON.parse(sessionStorage.getItem(store) ?? "[]");
-  const go = (address) => {
+  const go = (address, said) => {
+    sessionStorage.setItem("said", said);
     sessionStorage.setItem(store, JSON.stringify(done.slice(-50)));
     if (address && new URL(address, location).href !== location.href) location.assign(address);
     else location.reload();
   };
+  // What was done is said once, on the page that follows it.
+  $("#said").textContent = sessionStorage.getItem("said") ?? "";
+  sessionStorage.removeItem("said");
   if (done.length) {
-    $("#said").textContent = done.at(-1).said;
+    const { said } = done.at(-1);
+    if ($("#said").textContent !== said) $("#undo").textContent = `Undo “${said}”`;
     $("#undo").hidden = false;
   }
   $("#undo").addEventListener("click", async () => {
@@ -38,7 +43,7 @@ function sendForms() {
     if (!last) return;
     try {
       await post(store, { undo: last.undo });
-      go(last.from);
+      go(last.from, `Undid “${last.said}”`);
     } catch (error) {
       sessionStorage.setItem(store, JSON.stringify(done));
       complain(error);
@@ -53,7 +58,7 @@ function sendForms() {
     try {
       const reply = await post(form.getAttribute("action"), new FormData(form, event.submitter));
       done.push({ ...reply, from: location.href });
-      go(reply.go);
+      go(reply.go, reply.said);
     } catch (error) {
       busy = false;
       complain(error, form.querySelector("[role=alert]") ?? undefined);
