@@ -35,7 +35,7 @@ _LIST_MARK = re.compile(r"""["“”\[\]{}]|(?<!\w)['‘’]|['‘’](?!\w)""")
 _CODE = re.compile(r"\w[(\[]|\w\.\w+\(|^\s*(?:[%!]|(?:import|from|def|for|if)\b)")
 _NAME_PART = r"(?:first|given|last|family|sur) ?name *:"
 _TWO_PARTS = re.compile(rf"(?i)({_NAME_PART}[^\n:,]+?)[,\s]+{_NAME_PART}")
-_BREAK = re.compile(r"[\n;|&]|\\n|\s(?i:and|und|et|with)\s|\s\+\s")
+_BREAK = re.compile(r"[\n;|&]|\\n|\s(?i:and|und|et|with)\s|(?<!\S)w/|(?<!\S)@(?=\w)|\s\+\s")
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,25 @@ def read_members(text: str) -> list[Member]:
     members = _unique(members)
     if len(members) > MAX_MEMBERS:
         members[MAX_MEMBERS:] = [_doubted(members[MAX_MEMBERS], "and the rest are too many")]
-    return members
+    return [
+        replace(one, doubt=one.doubt.replace(f"“{one}”", f"“{as_typed(text, one)}”"))
+        for one in members
+    ]
+
+
+def as_typed(text: str, member: Member) -> str:
+    """Return the part of a line that a member was read from, for a message to quote."""
+    if str(member) in text:
+        return str(member)
+    words = re.findall(r"\w+", f"{member.name} {member.id} {member.email}")
+    found = []
+    for line in text[:MAX_TEXT].splitlines() if words else ():
+        places = [re.search(rf"(?<!\w){word}(?!\w)", line) for word in words]
+        if all(places):
+            ends = [end for place in places if place for end in place.span()]
+            start, end = min(ends), max(ends)
+            found.append(line[start : end + line.startswith((")", ">"), end)])
+    return min(found, key=len, default=str(member))
 
 
 def doubts(text: str) -> list[str]:

@@ -23,7 +23,7 @@ _WHAT = (
     r"(?!(?-i:Sid)\s*(?:,|$))"
     r"(?:name|[su]?id|uin|net ?id|e-?mail(?: address)?|login|username|number|no(?:\.|(?= ?:))|nr)s?"
 )
-_START = r"(?:^|(?<=[,(:/\t]))\W*?"
+_START = r"(?:^|(?<=[,(:/\t])|(?<= [-–—] ))\W*?"
 # These say something about the group, so their value is dropped with them.
 _HEADING = re.compile(
     rf"{_START}(?:(?:group|team|table|section|lab|class|course|room|year)"
@@ -40,12 +40,16 @@ _LABEL = re.compile(
     re.IGNORECASE,
 )
 _BEFORE_COLON = re.compile(r"([^\W\d_]+)(?: \d\d?)?\.? ?:(?=(\s*[^\W\d_]+(?: [^\W\d_]|,))?)")
+_PHRASE = re.compile(r"^\W*[^\W\d_]+(?: [a-z'’]+)+ ?:(?=\s*[^\W\d_]+ [^\W\d_])")  # "Not here:"
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_DAY = r"\d\d?(?:st|nd|rd|th)?"
+_DATE = re.compile(rf"(?i){_START}(?:{_MONTH} {_DAY}|{_DAY} {_MONTH}),? 20\d\d\b")
 # "The" and "In" are also names, so most of these words count only in lower case.
 _REMARK = re.compile(
     r"\b(?:the|we|our|is|are|was|were|of|in|for|not|this|here|your|only|just)\b|^(?:The|We|Our) "
     r"|\b(?i:alone|absent|today|worked|thanks|todo)\b"
 )
-_NOBODY = re.compile(r"(?i)n/a|none|nobody|no one|tbd")
+_NOBODY = re.compile(r"(?i)n/a|none|nobody|no one|tbd|(?-i:me|myself)")
 
 
 def pieces(line: str, labels: set[str]) -> Iterator[tuple[str, str]]:
@@ -55,7 +59,7 @@ def pieces(line: str, labels: set[str]) -> Iterator[tuple[str, str]]:
     """
     emails = re.findall(EMAIL, line)
     line = re.sub(EMAIL, _MASK, line.replace(_MASK, " "))
-    line = _LABEL.sub(",", _HEADING.sub(",", _BULLET.sub("", line).strip()))
+    line = _PHRASE.sub(",", _without_labels(line))
     # In any language, a word is a label if a colon and a name follow it.
     line = _BEFORE_COLON.sub(lambda m: "," if m[2] or m[1].casefold() in labels else m[0], line)
     line = _GLUED.sub(r"\1 ", line)
@@ -66,6 +70,16 @@ def pieces(line: str, labels: set[str]) -> Iterator[tuple[str, str]]:
         yield ("email", next(kept).strip("'")) if key["email"] else ("id", key[0])
         position = key.end()
     yield from _names(line[position:])
+
+
+def _without_labels(line: str) -> str:
+    line = _BULLET.sub("", _DATE.sub(",", line)).strip()
+    return _LABEL.sub(",", _HEADING.sub(",", line))
+
+
+def unlabelled(line: str) -> str:
+    """Return a line without its emails, its bullet, and the usual labels and headings."""
+    return _without_labels(re.sub(EMAIL, _MASK, line)).replace(_MASK, " ")
 
 
 def _names(text: str) -> Iterator[tuple[str, str]]:

@@ -3,10 +3,12 @@
 from collections import Counter
 from dataclasses import dataclass, field, replace
 
-from tastelab.checks.names import resembles
+from tastelab.checks.group import Member, as_typed
+from tastelab.checks.names import is_count, resembles
 from tastelab.gradebook.exports import Submission
 from tastelab.gradebook.mentions import members_of, person_of
 from tastelab.gradebook.people import ACCOUNTS, Directory, Person, Student
+from tastelab.gradebook.remarks import own_words, remarks, stands_alone, words_in
 
 MAX_LISTED = 5
 
@@ -38,6 +40,7 @@ def claims_of(submission: Submission, roster: Directory, is_team: bool) -> list[
         for member in members_of(submission.result, roster)
         if (person := person_of(member)).words or person.keys
     ]
+    remarked = _doubt_remarked(lines, submission.result.group, bool(roster.students))
     submitters = submission.submitters
     if is_team:  # Of what the platform says, only Canvas's id belongs to a person.
         submitters = [Person(canvas_id=person.canvas_id) for person in submitters]
@@ -53,8 +56,33 @@ def claims_of(submission: Submission, roster: Directory, is_team: bool) -> list[
             fuller = look_up(claim, roster)
             # An id that the uploader mistyped does not undo the name that the platform gives.
             claim = look_up(replace(claim, person=person), roster) if fuller.candidates else fuller
+        if line and line in remarked and (is_team or submission.team or submitters[1:]):
+            claim.doubt = line.doubt  # A platform lists a whole team, whoever took part.
         claims.append(claim)
     return _without_repeats(claims + lines)
+
+
+def _doubt_remarked(claims: list[Claim], cell: str, has_roster: bool) -> set[Claim]:
+    """Doubt each claim that has a remark beside it, such as "absent", and return those."""
+    people, explained = [claim.person for claim in claims], set[str]()
+    for claim in claims:
+        person = claim.person
+        listed = [one.person for one in filter(None, (claim.student, *claim.candidates))]
+        has_other_first_name = claim.by_key and claim.doubt and len(person.words) > 1
+        if not claim.guess and (claim.candidates or has_other_first_name):
+            listed.append(person)  # It is in doubt already, and says nothing of the others.
+        has_key = person.keys and not is_count(person.id)
+        is_person = has_key or (not has_roster and stands_alone(person, people, cell))
+        if listed or (is_person and not claim.guess):
+            explained |= own_words(person, listed)
+    remarked = set()
+    for n, line, words in remarks(cell, people, explained):
+        claim = claims[n]
+        is_about_them = not claim.guess and words - set(words_in(claim.person.name))
+        if claim.student or (is_about_them and not claim.candidates):
+            claim.doubt = f"The group cell says “{line}”. Check who is in the group."
+            remarked.add(claim)
+    return remarked
 
 
 def teams_among(submissions: list[Submission], roster: Directory) -> dict[Submission, bool]:
@@ -90,6 +118,10 @@ def look_up(claim: Claim, roster: Directory) -> Claim:
     person = claim.person
     claim = replace(claim, student=None, by_key=False, doubt="", candidates=[])
     keyed, named = claim.allowed(roster.by_key(person)), claim.allowed(roster.by_name(person))
+    if not keyed and len(named) != 1:  # A roster with no emails may have the logins in them.
+        logins = roster.by_key(Person(login=person.email))
+        keyed = claim.allowed([one for one in logins if not one.person.email])
+    named = named or claim.allowed(roster.by_initials(person) if not person.keys else [])
     found = keyed or named or claim.allowed(roster.by_similar_name(person))
     if len(keyed) == 1 and not keyed[0].person.similar_name(person):
         # The name may be a second student's, or that of someone who is not on the roster.
@@ -97,7 +129,7 @@ def look_up(claim: Claim, roster: Directory) -> Claim:
         if others or (len(person.words) > 1 and keyed[0].person.contradicts(person)):
             return _undecided(claim, keyed + others)
     if not found:
-        near = [one for one in roster.by_word(person) if not one.person.unlike_name(person)]
+        near = roster.likely(person)
         return _undecided(claim, claim.allowed(near) if len(near) <= MAX_LISTED else [])
     if len(found) > 1:
         return _undecided(claim, found)
@@ -106,17 +138,25 @@ def look_up(claim: Claim, roster: Directory) -> Claim:
         sure = not listed.unlike_name(person)
     else:
         sure = bool(named) and not listed.differs(person, ["id"])
-    doubt = "" if sure else f"“{person}” in {claim.submission.key} was taken to be {listed}."
+    doubt = (
+        "" if sure else f"“{_quoted(claim)}” in {claim.submission.key} was taken to be {listed}."
+    )
     return replace(claim, student=found[0], by_key=bool(keyed), doubt=claim.guess or doubt)
 
 
-def could_be(person: Person, students: list[Student]) -> str:
+def _quoted(claim: Claim) -> str:
+    person, cell = claim.person, claim.submission.result.group
+    typed = as_typed(cell, Member(person.name, person.id, person.email))
+    return typed if typed and typed in cell else str(person)
+
+
+def could_be(claim: Claim, students: list[Student]) -> str:
     listed = " or ".join(str(student.person) for student in students[:MAX_LISTED])
-    return f"“{person}” could be {listed}, so this row is matched to nobody."
+    return f"“{_quoted(claim)}” could be {listed}, so this row is matched to nobody."
 
 
 def _undecided(claim: Claim, students: list[Student]) -> Claim:
-    doubt = could_be(claim.person, students) if students else ""
+    doubt = could_be(claim, students) if students else ""
     return replace(claim, candidates=students, doubt=doubt)
 
 

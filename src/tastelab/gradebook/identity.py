@@ -224,7 +224,7 @@ def _place_off_roster(
         return
     claim.student = others.add(person)
     if fitting:
-        claim.doubt = could_be(person, fitting)
+        claim.doubt = could_be(claim, fitting)
     elif not claim.uploaded:
         for other in (keyed or named)[:MAX_LISTED]:
             for one, two in ((claim.student, other), (other, claim.student)):

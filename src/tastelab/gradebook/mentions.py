@@ -52,7 +52,7 @@ def members_of(result: Result, roster: Directory) -> list[Member]:
     if not roster.students:
         return result.members
     members = []
-    for member in _joined(result.members, roster):
+    for member in _unswapped(_joined(result.members, roster), roster):
         is_listed = not (member.id or member.email) and roster.by_name(Person(member.name))
         members += [Member(member.name)] if is_listed else _split(member, roster)
     return members + list(_overlooked(result.group, members, roster))
@@ -71,9 +71,24 @@ def _joined(members: list[Member], roster: Directory) -> list[Member]:
         is_half = before.name and member.name and not (before.id or before.email)
         if is_half and roster.by_name(Person(name)):
             joined[-1] = replace(member, name=name, doubt="")
-        else:
-            joined.append(member)
+            continue
+        if is_half and " " not in before.name and " " in member.name:
+            shared = f"{before.name} {member.name.split()[-1]}"  # As in "Ada and Ben Doe".
+            if roster.by_name(Person(shared)) and not roster.by_name(Person(before.name)):
+                joined[-1] = Member(shared)
+        joined.append(member)
     return joined
+
+
+def _unswapped(members: list[Member], roster: Directory) -> list[Member]:
+    """Drop the ids if they are those of the very students who are named, in another order."""
+    keyed = [member for member in members if member.id]
+    by_id = [roster.by_key(Person(id=member.id)) for member in keyed]
+    by_name = [roster.by_name(Person(member.name)) for member in keyed]
+    if by_id == by_name or any(len(found) != 1 for found in by_id + by_name):
+        return members
+    is_swap = {found[0] for found in by_id} == {found[0] for found in by_name}
+    return [replace(member, id="") for member in members] if is_swap else members
 
 
 def _split(member: Member, roster: Directory) -> list[Member]:
@@ -86,6 +101,8 @@ def _split(member: Member, roster: Directory) -> list[Member]:
             return [Member(id=member.name), *own_keys]
     if roster.by_name(person):
         return [member]
+    if not person.keys and (apart := _apart(member.name, roster)):
+        return apart
     names, ids = (list(mentions(text, roster)) for text in (member.name, member.id))
     if all(sum(bool(mention.students) for mention in found) < 2 for found in (names, ids)):
         return [member]
@@ -99,6 +116,23 @@ def _split(member: Member, roster: Directory) -> list[Member]:
     parts += [_doubted(key.member) if names else key.member for key in keys if key.students]
     rest = " ".join(name.member.name for name in names if not name.students)
     return parts if rest in ("", "and") else [*parts, _doubted(Member(rest))]
+
+
+def _apart(name: str, roster: Directory) -> list[Member]:
+    """Return the two students in what looks like one name: two logins, or two first names."""
+    words = name.replace(",", " ").split()
+    if len(words) < 2 or roster.by_similar_name(Person(name)):
+        return []
+    are_logins = name.islower() and all(roster.by_key(Person(login=word)) for word in words)
+    if are_logins and not roster.by_word(Person(name)):
+        return [Member(id=word) for word in words]
+    if len(words) == 2 and "," in name and all(_is_first_name(word, roster) for word in words):
+        return [Member(word) for word in words]
+    return []
+
+
+def _is_first_name(word: str, roster: Directory) -> bool:
+    return any(one.person.words[0] == plain(word) for one in roster.by_word(Person(word)))
 
 
 def _overlooked(cell: str, members: list[Member], roster: Directory) -> Iterator[Member]:
@@ -120,7 +154,8 @@ def _overlooked(cell: str, members: list[Member], roster: Directory) -> Iterator
                 and is_new(str(mention.member))
             ):
                 known.update(mention.students)
-                yield _doubted(mention.member)
+                doubt = f"The group cell's line “{line.strip()}” may not name a member."
+                yield replace(mention.member, doubt=doubt)
 
 
 def _doubted(member: Member) -> Member:

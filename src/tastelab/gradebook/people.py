@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
-from difflib import SequenceMatcher
+from difflib import SequenceMatcher, get_close_matches
 from functools import cached_property
 
 ACCOUNTS = ("canvas_id", "moodle_id", "brightspace_id")  # A platform sets them, so none has a typo.
@@ -13,6 +13,7 @@ KEYS = (*ACCOUNTS, "id", "email", "login")
 COMMON_WORD = 100  # A word in more names than this tells nobody apart, and is slow to follow up.
 # Accents and apostrophes are removed, as are the strokes that Unicode does not count as accents.
 _PLAIN = str.maketrans("øłđðı", "olddi", "'’ʼ`" + "".join(map(chr, range(0x300, 0x370))))
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "Ä": "Ae", "Ö": "Oe", "Ü": "Ue"})
 
 
 def plain(text: str) -> str:
@@ -45,8 +46,14 @@ class Person:
 
     @cached_property
     def spellings(self) -> set[str]:
-        """The name run together, starting from each word, as in Canvas's "lastfirst"."""
-        return {"".join(self.words[n:] + self.words[:n]) for n in range(len(self.words))}
+        """The name run together, starting from each word, as in Canvas's "lastfirst".
+
+        An umlaut may also be spelt out, as in "Mueller".
+        """
+        forms = [self.words]
+        if (spelt_out := self.name.translate(_UMLAUTS)) != self.name:
+            forms.append(Person(spelt_out).words)
+        return {"".join(words[n:] + words[:n]) for words in forms for n in range(len(words))}
 
     @cached_property
     def keys(self) -> dict[str, str]:
@@ -102,7 +109,7 @@ class Person:
         short, long = sorted((self.words, other.words), key=len)
         unused = list(long)
         for word in sorted(short, key=len, reverse=True):
-            if not (alike := [one for one in unused if _is_alike(word, one)]):
+            if not (alike := [one for one in unused if is_alike(word, one)]):
                 return True
             unused.remove(word if word in alike else alike[0])
         return False
@@ -119,7 +126,7 @@ class Person:
         return Person(**parts)
 
 
-def _is_alike(one: str, two: str) -> bool:
+def is_alike(one: str, two: str) -> bool:
     """Return whether one word starts the other, or differs from it by about a letter in five."""
     is_short_form = one.startswith(two) or two.startswith(one)
     return is_short_form or SequenceMatcher(None, one, two).ratio() >= 0.8
@@ -162,6 +169,7 @@ class Directory:
         person = student.person
         entries = [*person.keys.items(), *(("handle", handle) for handle in person.handles)]
         entries += [("name", spelling) for spelling in person.spellings]
+        entries += [("start", spelling[:2]) for spelling in person.spellings]
         for entry in entries + [("word", word) for word in person.words]:
             self._index[entry][student] = None
 
@@ -203,6 +211,28 @@ class Directory:
             for student in self.by_word(person)
             if len(student.person.words) > 1 and student.person.similar_name(person)
         ]
+
+    def by_initials(self, person: Person) -> list[Student]:
+        """Return whom "J. Doe" or "Jane D." fits, if nobody else has the word that is in full."""
+        full = [word for word in person.words if len(word) > 1]
+        if len(full) != 1 or len(person.words) < 2:
+            return []
+        bearers = self._get("word", full[0])
+        return [one for one in bearers if len(bearers) == 1 and not one.person.unlike_name(person)]
+
+    def likely(self, person: Person) -> list[Student]:
+        """Return whom a name that is on no list may mean: by a short form, a typo or a surname."""
+        sharing = self.by_word(person)
+        if near := [one for one in sharing if not one.person.unlike_name(person)]:
+            return near
+        for spelling in sorted(person.spellings):
+            alike = self._get("start", spelling[:2])[:COMMON_WORD]
+            options = {s for one in alike for s in one.person.spellings if s[:2] == spelling[:2]}
+            for close in get_close_matches(spelling, options, cutoff=0.8):
+                near += self.by_spelling(close)
+        if not (near or person.id or person.email):
+            near = [one for one in sharing if set(one.person.words[1:]) & set(person.words)]
+        return _possible(dict.fromkeys(near), person)
 
 
 def _possible(students: Iterable[Student], person: Person) -> list[Student]:

@@ -80,7 +80,8 @@ def feedback(
 ) -> dict[str, bytes]:
     """Return the zip. Moodle gives each file to the student or team whose number its folder has."""
     uploads = by_submission(marks, "Moodle")
-    files, reached, waiting, has_teams = {}, set(), set(), False
+    files: dict[str, bytes] = {}
+    reached, waiting, has_teams = set(), set(), False
     for submission, own in uploads.items():
         uploader = [mark for mark in own if mark.person.moodle_id == submission.account]
         is_own = bool(submission.account and uploader and not submission.team)
