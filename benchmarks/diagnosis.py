@@ -25,7 +25,7 @@ def _wrong(rng, n_edits):
             for _ in range(PER_STYLE):
                 source = right_answer(function, style)
                 for _ in range(n_edits):
-                    source = rng.choice(mutants(source))
+                    source = rng.choice(mutants(source) or [source])
                 yield source
 
 

@@ -36,7 +36,9 @@ def working(reference: Callable, code: str, args: list[Any]) -> dict[str, list[A
             if not (isinstance(parent, ast.Assign) and isinstance(parent.targets[0], ast.Name)):
                 series = trace.values.get(node, [])
                 # A count is too often equal to some other count by chance.
-                steps[f"#{number}"] = [v for v in series if not isinstance(v, int | np.integer)]
+                steps[f"#{number}"] = [
+                    v for v in series if not isinstance(v, int | np.integer | range)
+                ]
     return {key: values for key, series in steps.items() if (values := _plain(series))}
 
 

@@ -26,6 +26,11 @@ class Example:
     def load(cls, data: dict[str, Any]) -> "Example":
         return cls(**{**data, "args": decode(data["args"])})
 
+    @property
+    def is_small(self) -> bool:
+        """Whether this is a public example that is not drawn from a section's data."""
+        return self.shown or bool(self.rule)
+
     def steps(self) -> dict[str, list[np.ndarray]]:
         """Return the working as arrays. A step that has no name has a key that starts with #."""
         arrays = {key: list(map(np.array, series)) for key, series in self.working.items()}

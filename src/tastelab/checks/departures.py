@@ -51,7 +51,14 @@ class Comparison:
 
     def trusted(self, examples: list[Example]) -> set[Any]:
         """Return the uses of variables that hold one step's values on all these examples."""
-        return {n for n in self._places if isinstance(n, ast.Name) and self._holds(n, examples)}
+        ran = {s for e in self.examples for s, _ in self.search.tracer.trace(e).stored}
+        return {
+            node
+            for node in self._places
+            if isinstance(node, ast.Name) and self._holds(node, examples)
+            # If a line that should change it never ran, it is only still at an earlier step.
+            if all(s in ran or isinstance(s, ast.For) for s in self.source.setters(node))
+        }
 
     def _holds(self, place: Any, examples: list[Example]) -> set[str]:
         """Return the steps that a site, or a stored variable, equals whenever it is reached."""

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from . import calls
 from .calls import Outcome
 from .cases import Example, Function
@@ -73,7 +75,9 @@ def diagnose(
                 Inquiry(search, diagnosis).run()
 
     # As a call, the search is silenced and stopped in the same way as the student's own code.
+    state = np.random.get_state()
     calls.call({"inquire": partial(inquire)}, "inquire", [], {}, left)
+    np.random.set_state(state)
     if not diagnosis.causes:
         diagnosis.causes = _last_resort(name, function, trials, failed)
     return diagnosis

@@ -97,7 +97,7 @@ def public_failure(
         blocks += _finding(cause)
     blocks += [MORE] * diagnosis.more
 
-    has_input = example.shown or bool(example.rule)
+    has_input = example.is_small
     if outcome.error:
         result = _crash(outcome, diagnosis)
     else:

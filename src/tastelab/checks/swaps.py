@@ -54,7 +54,7 @@ def expression_edits(source: Source, node: Any) -> Swaps:
             yield 1, Slip.SIGN, source.code(node.operand)
         case ast.Call():
             yield from _calls(source, node)
-        case ast.Subscript():
+        case ast.Subscript() if applied_to(node):  # NumPy would index `np.r_` alone for ever.
             yield from _indices(source, node)
         case ast.IfExp():
             test, body, other = map(source.atom, (node.test, node.body, node.orelse))

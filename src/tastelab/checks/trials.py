@@ -17,11 +17,12 @@ from .calls import Outcome, fresh
 from .cases import Example, Function
 from .edits import Edit
 from .source import COMPREHENSIONS, Source, Span
-from .values import MAX_NUMBERS, plain
+from .values import plain
 
 FILE = "<trial>"
-# The most turns that a loop may take on a small example, and on any other.
-TURNS = {True: 200, False: 100_000}
+# Bounds on the turns of loops and on the size of an edit's value, by whether an example is small.
+LIMITS = {True: 2000, False: 1_000_000}
+SHOWN_TURNS = 120  # Many edits make a `while` endless, so on a shown example it is ended sooner.
 COMPILING = 4  # Compiling a whole function costs about as much as this many runs.
 Program = dict[str, Any]  # The globals of one compiled copy.
 Supply = Callable[[dict[str, Any]], Any]  # Gives a site's value, from the variables around it.
@@ -72,7 +73,7 @@ class Bench:
     def load(self, text: str, **hooks: Any) -> Program:
         """Compile rewritten source. No loop in it can run for ever."""
         self.runs += COMPILING
-        text = re.sub(r"(?m)^( *for .+? in )(.+):$", r"\1_islice_((\2), _turns_):", text)
+        text = re.sub(r"(?m)^( *for .+? in )(.+):$", r"\1_islice_((\2), _limit_ // 10):", text)
         text = re.sub(r"(?m)^( *while )(.+):$", r"\1_tick_() and (\2):", text)
         program = {**self._base, **self._data, **hooks, "_islice_": islice, "_locals_": locals}
         for key, own in self.helpers.items():
@@ -100,7 +101,8 @@ class Bench:
             self._args[example] = [fresh(arg) for arg in example.args]
         for key, value in self._data.items():
             program[key] = fresh(value) if isinstance(value, list) else copy.copy(value)
-        program["_turns_"] = TURNS[example.shown]
+        program["_limit_"] = LIMITS[example.is_small]
+        program["_turns_"] = SHOWN_TURNS if example.shown else program["_limit_"]
         return program[self.name](*map(fresh, self._args[example]))
 
     def run(self, program: Program, example: Example) -> Outcome:
@@ -156,7 +158,7 @@ class Variants:
             value = eval(code, {**program, **variables})
             # In a loop, a value that is made from itself could double until the memory is full.
             size = len(value) if type(value) is list else getattr(value, "size", 0)
-            if size > MAX_NUMBERS * 10 or (type(value) is int and abs(value) > 1e12):
+            if size > program["_limit_"] or (type(value) is int and abs(value) > 1e12):
                 raise OverflowError
             if (
                 self._is_noisy
