@@ -220,7 +220,7 @@ def _checked(member: Member, group: list[Member]) -> Member:
         return member
     if _has_key(member):
         return member if is_name(member.name) else _doubted(member, "holds more than a name")
-    n_keyed = sum(map(_has_key, others))
+    n_keyed = sum(_has_key(one) and not is_count(one.id) for one in others)
     is_title = member is group[0] and n_keyed == len(others) > 1
     is_one_word = member.name.isascii() and " " not in member.name
     if not is_name(member.name) or is_title or (n_keyed and is_one_word):
