@@ -9,6 +9,7 @@ import psutil
 import pytest
 
 from tastelab.autograder.judge import Judge
+from tastelab.autograder.sandbox import can_confine
 from tastelab.errors import UserError
 from tastelab.example import solved
 from tests.support import ROOT, lost, save
@@ -120,7 +121,9 @@ def test_hidden_inputs_cannot_be_carried_into_public_feedback(grade, course):
 
 
 def test_where_nothing_can_confine_grading_stops_and_explains(course, monkeypatch):
+    assert can_confine([course])
     monkeypatch.setattr(sys, "platform", "darwin")
+    assert not can_confine([course])
     with pytest.raises(UserError, match=r"^grade on Gradescope, or on a Linux.*--unconfined"):
         Judge(course / "grader", [])
 

@@ -233,6 +233,12 @@ def test_hundreds_of_open_brackets_below_an_answer_cost_nothing(grade, handin):
     assert not lost(grade(handin.put("def rmse(", source).save()))
 
 
+def test_answers_below_more_than_can_be_parsed_still_count(grade, handin):
+    for number in range(9):
+        handin.add(f"x = {number}\n" + "x=[1,1,1,\n" * 1300, after="def rmse(")
+    assert not lost(grade(handin.save()))
+
+
 @pytest.mark.parametrize("below", [True, False])
 def test_a_stub_to_fill_in_never_beats_a_finished_answer(grade, handin, below):
     to_fill = "def rmse(predicted, actual):\n    gaps = ...\n    return np.sqrt(gaps)"

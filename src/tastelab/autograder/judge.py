@@ -22,7 +22,7 @@ from tastelab.autograder.uploads import WANTED, Unreadable, Upload
 from tastelab.checks.group import group_text, read_members
 
 MAX_TIED, MAX_CODE_KEPT = 3, 8000
-PARSING_SECONDS = 2  # Of CPU time, for one upload. An ordinary notebook takes a few milliseconds.
+MAX_PARSING = 3_000_000  # In characters, for one upload. An ordinary notebook takes 20,000.
 ONE_UPLOAD = 54  # All that one upload may take, as a multiple of the limit on one function.
 
 
@@ -54,8 +54,7 @@ class Judge:
             return Result("unreadable", reason=f"{problem} {WANTED}")
 
         deadline = min(deadline, time.monotonic() + ONE_UPLOAD * max(limits.seconds, 5))
-        until = time.process_time() + PARSING_SECONDS
-        attempts = [self._read(document, until) for document in documents]
+        attempts = [self._read(document, MAX_PARSING // len(documents)) for document in documents]
         ranks = [
             (sum(p.progress_on(name) > 0 for name in p.answers), not is_checkpoint(p.document))
             for p, _ in attempts
@@ -72,10 +71,10 @@ class Judge:
             result.flags.append("Time ran out before every check had run.")
         return result
 
-    def _read(self, document: Document, until: float) -> tuple[Program, Origin]:
+    def _read(self, document: Document, allowance: int) -> tuple[Program, Origin]:
         origin = find_origin(document, self.outline)
         answers = {name: self._params[name] for name in origin.plan.answers}
-        return read_program(document, answers, self._own, until), origin
+        return read_program(document, answers, self._own, allowance), origin
 
     def _set_up(self, section: str) -> SetUp:
         if section not in self._set_ups:

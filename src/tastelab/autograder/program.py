@@ -1,7 +1,6 @@
 """Sorts a notebook's code into the set-up, what only shows things, and the student's work."""
 
 import re
-import time
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
@@ -9,7 +8,7 @@ from functools import cached_property
 
 from tastelab.autograder import writing
 from tastelab.autograder.documents import MAX_CELL, Document, is_set_up
-from tastelab.autograder.statements import Statement, split, unread
+from tastelab.autograder.statements import Statement, parsing_cost, split, unread
 
 # Through these, code can reach a variable without naming it.
 _INDIRECT = {"_", "__", "Out", "In", "eval", "exec", "globals", "locals", "vars"}
@@ -113,9 +112,12 @@ def written(statements: Iterable[Statement]) -> set[str]:
 
 
 def read_program(
-    document: Document, answers: Mapping[str, list[str] | None], own: Collection[str], until: float
+    document: Document,
+    answers: Mapping[str, list[str] | None],
+    own: Collection[str],
+    allowance: int,
 ) -> Program:
-    """Once time.process_time() passes `until`, cells are left whole, for IPython to read."""
+    """After `allowance` characters have been parsed, cells are left whole for IPython to read."""
     program = Program(document, answers, own)
     defines = re.compile(rf"^(?:def[ \t]+({'|'.join(answers)})\(|({'|'.join(answers)}) *=)", re.M)
     in_text: list[Statement] = []
@@ -125,12 +127,15 @@ def read_program(
         if len(cell.text) > MAX_CELL:
             program.too_long.append(number)
             continue
-        has_room = time.process_time() < until and len(program.work) + len(in_text) < MAX_WORK
+        if allowance > 0 and len(program.work) + len(in_text) < MAX_WORK:
+            found = split(number, cell.text)
+            allowance -= parsing_cost(cell.text, found)
+        else:
+            found = [unread(number, 1, cell.text)] if cell.is_code else []
         if cell.is_code:
-            found = split(number, cell.text) if has_room else [unread(number, 1, cell.text)]
             _sort(program, number, cell.text, found)
-        elif has_room:
-            in_text += [s for s in split(number, cell.text) if s.code and s.writes]
+        else:
+            in_text += [s for s in found if s.code and s.writes]
     for name in answers:
         _rescue(program, name, in_text)
     return program

@@ -65,12 +65,17 @@ def _environment(scratch: str) -> dict[str, str]:
 class Unconfined:
     """Starts a new interpreter for each child. This works on every system, and hides nothing."""
 
+    def __init__(self) -> None:
+        self._stack = contextlib.ExitStack()
+        # Listing a machine's fonts can take many seconds, so the children share Matplotlib's list.
+        self._shared = {"MPLCONFIGDIR": self._stack.enter_context(scratch_folder())}
+
     @contextlib.contextmanager
     def start(self, source: str) -> Iterator[Line]:
         context = multiprocessing.get_context("spawn")
         ours, theirs = context.Pipe()
         with scratch_folder() as scratch, ours:
-            args = theirs, scratch, _environment(scratch), _to_warm(source)
+            args = theirs, scratch, _environment(scratch) | self._shared, _to_warm(source)
             process = context.Process(target=child.serve_unconfined, args=args)
             process.start()
             theirs.close()
@@ -85,7 +90,7 @@ class Unconfined:
                 process.join()
 
     def close(self) -> None:
-        pass
+        self._stack.close()
 
 
 class Confined:
@@ -159,6 +164,15 @@ class Confined:
 
 
 Sandbox = Confined | Unconfined
+
+
+def can_confine(secrets: list[Path]) -> bool:
+    """Whether this machine can run student code with these folders hidden from it."""
+    try:
+        Confined(secrets, memory_mb=0).close()
+    except UserError:
+        return False
+    return True
 
 
 def _refusal(reason: str) -> UserError:

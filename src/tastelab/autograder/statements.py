@@ -72,6 +72,12 @@ def split(cell: int, source: str) -> list[Statement]:
         return list(_statements(cell, source.split("\n"), MAX_PARSED // (len(source) + 1)))
 
 
+def parsing_cost(source: str, statements: list[Statement]) -> int:
+    """Return the most characters that `split` can have parsed to find these statements."""
+    retries = min(MAX_PARSED, MAX_PARSES * len(source))
+    return len(source) + (0 if all(s.code for s in statements) else retries)
+
+
 def unread(cell: int, first: int, text: str, error: str = "", error_line: int = 0) -> Statement:
     """Describe text that was not parsed. Any word in it may be a name that it uses."""
     lines = range(first, first + text.count("\n") + 1)

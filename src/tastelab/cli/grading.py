@@ -115,17 +115,19 @@ def _grade(args: argparse.Namespace) -> int:
 
 
 def _example(args: argparse.Namespace) -> int:
+    from tastelab.autograder.sandbox import can_confine
     from tastelab.example import simulate
     from tastelab.gradebook import GradingJob
 
-    # The example is not confined, so nothing but our own code may be in its class.
+    # The example may not be confined, so nothing but our own code may be in its class.
     if (out := args.out / "grades").exists():
         raise UserError(
             f"{args.out} already holds a class; delete it, or choose another folder with --out"
         )
     folder, roster = simulate(args.course, args.out, args.size)
     print(f"Wrote {args.size} simulated submissions in {folder}.")
-    return _run(GradingJob([folder], args.course, out, roster), args.jobs, confined=False)
+    confined = can_confine([args.course, args.out])  # That is also several times faster.
+    return _run(GradingJob([folder], args.course, out, roster), args.jobs, confined)
 
 
 def _run(job: "GradingJob", n_jobs: int | None, confined: bool) -> int:
