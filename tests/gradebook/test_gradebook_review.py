@@ -279,3 +279,13 @@ def test_another_sections_figures_are_shown_side_by_side(room, tab):
     room.grade({"d": json.dumps(result)})
     pair = tab.open("entry?submission=d").page.partition('class="pair"')[2]
     assert re.findall("<pre>(.*?)</pre>", pair)[:2] == ["table = {1: 0.51}", "table = {1: 0.512}"]
+
+
+@pytest.mark.parametrize(("button", "total"), [("Was in", "9"), ("Was not in", "6")])
+def test_a_name_with_a_remark_is_settled_with_one_button(room, tab, grades, button, total):
+    cell = "Alpha Tester\nAway: Beta Dummy"
+    room.grade({"d": work(9, "Alpha Tester", "Beta Dummy", group=cell)})
+    [item] = re.findall(rf'value="(\w+)">{button} the group', tab.open("entry?submission=d").page)
+    tab.post("entry/name?submission=d", item=item, typed="Beta Dummy", who="002")
+    assert (grades("002")["total"], grades("002")["held"]) == (total, "")
+    assert [row["id"] for row in room.rows if row["name"] == "Beta Dummy"] == ["002"]

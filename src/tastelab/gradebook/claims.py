@@ -22,7 +22,7 @@ class Claim:
     label: str = ""  # The person as the submission gives them. A Ruling names the claim by it.
     uploaded: bool = False  # The platform says so.
     typed: bool = True  # The group cell says so.
-    guess: str = ""  # Why the group cell's reader is unsure that this is a member at all.
+    guess: str = ""  # Why the group cell leaves it unsure that this is a member at all.
     student: Student | None = None
     by_key: bool = False
     doubt: str = ""  # Why a person must confirm the match. Empty if it is sure.
@@ -57,7 +57,8 @@ def claims_of(submission: Submission, roster: Directory, is_team: bool) -> list[
             # An id that the uploader mistyped does not undo the name that the platform gives.
             claim = look_up(replace(claim, person=person), roster) if fuller.candidates else fuller
         if line and line in remarked and (is_team or submission.team or submitters[1:]):
-            claim.doubt = line.doubt  # A platform lists a whole team, whoever took part.
+            # A platform lists a whole team, whoever took part.
+            claim.doubt, claim.guess = line.doubt, line.doubt * bool(claim.student)
         claims.append(claim)
     return _without_repeats(claims + lines)
 
@@ -81,6 +82,7 @@ def _doubt_remarked(claims: list[Claim], cell: str, has_roster: bool) -> set[Cla
         is_about_them = not claim.guess and words - set(words_in(claim.person.name))
         if claim.student or (is_about_them and not claim.candidates):
             claim.doubt = f"The group cell says “{line}”. Check who is in the group."
+            claim.guess = claim.guess or claim.doubt * bool(claim.student)
             remarked.add(claim)
     return remarked
 

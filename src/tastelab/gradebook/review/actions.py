@@ -110,7 +110,9 @@ def name(book: Gradebook, entry: Entry, form: Form) -> list[Change]:
     item, typed, student = form["item"], form.get("typed", ""), form.get("who", "").strip()
     if item not in items.IDENTITY or not entry.submission:
         raise UserError("That is no decision about a name.")
-    if item != items.NOBODY:
+    if item == items.NOBODY:
+        student = ""
+    else:
         try:
             found = book.register.find(student)
         except ValueError as error:
