@@ -250,6 +250,18 @@ def test_an_edit_that_would_loop_for_ever_does_not_stop_the_search():
     assert check(source).causes[0].lines == marked(source)
 
 
+def test_unusual_syntax_does_not_stop_the_search():
+    source = """def rmse(predicted, actual, *rest, scale: float = 1.0):
+\tgröße = [g for p, a in zip(predicted, actual) if (g := p - a) is not None]; n = 0
+\twith np.errstate(all="ignore"):
+\t\tmatch np.array(größe):
+\t\t\tcase np.ndarray(size=n) as gaps if n:
+\t\t\t\tprint(f"{gaps!r:>{n}}", *größe)
+\tassert n, "empty"
+\treturn scale * np.sqrt((gaps @ gaps) * n)  # bug"""
+    assert check(source).causes[0].lines == marked(source)
+
+
 def test_the_same_answer_gets_the_same_feedback():
     source = broken(CF, "den +=", "den =", "item] + num", "item] * num")
     assert check(source).message == check(source).message

@@ -16,7 +16,7 @@ from .inquiry import Inquiry
 from .known import GENERAL, Trial, recognise
 from .reading import read_source
 from .repairs import Search
-from .trials import Bench
+from .trials import Bench, silent_numpy
 
 # The search is bounded by counting runs, so that it gives the same feedback every time.
 # The clock matters only for slow code, such as loops over DataFrames.
@@ -25,6 +25,7 @@ ONE_RULE = "One rule is not met"
 CHANGED_DEF = "The `def` line changed"
 
 
+@silent_numpy()
 def diagnose(
     env: dict[str, Any],
     name: str,
@@ -34,7 +35,7 @@ def diagnose(
     seconds: float,
 ) -> Diagnosis:
     """Find out why the answer fails public examples. `helpers` stand in for earlier answers."""
-    left = min(seconds, 1.5 * MAX_SECONDS)
+    left = min(seconds, 1.4 * MAX_SECONDS)
 
     def call(args: list[Any], overrides: dict[str, Any]) -> Outcome:
         nonlocal left

@@ -41,7 +41,7 @@ class Source:
         if isinstance(node, ast.stmt | ast.expr):
             self.nodes.append(node)
             self._typed[node] = original
-        if not isinstance(node, ast.JoinedStr | ast.Name | ast.Constant):
+        if not isinstance(node, ast.JoinedStr | ast.Name | ast.Constant | ast.pattern):
             for child, twin in zip(ast.iter_child_nodes(node), ast.iter_child_nodes(original)):
                 self.parent[child] = node
                 self._visit(child, twin)

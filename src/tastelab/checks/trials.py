@@ -118,8 +118,6 @@ class Variants:
     def __init__(self, bench: Bench, source: Source) -> None:
         self.bench, self.source = bench, source
         self._supplies: dict[int, Supply] = {}
-        # Given a NaN, these functions print from C, where nothing can silence them.
-        self._is_noisy = re.search("lstsq|pinv|svd|polyfit", source.text)
 
     @cached_property
     def _switched(self) -> Program:
@@ -160,15 +158,26 @@ class Variants:
             size = len(value) if type(value) is list else getattr(value, "size", 0)
             if size > program["_limit_"] or (type(value) is int and abs(value) > 1e12):
                 raise OverflowError
-            if (
-                self._is_noisy
-                and isinstance(value, np.ndarray | float)
-                and not np.isfinite(value).all()
-            ):
-                raise FloatingPointError
             return value
 
         return supply
+
+
+@contextlib.contextmanager
+def silent_numpy() -> Iterator[None]:
+    """Keep a NaN from `np.linalg.lstsq`, which would print from C, where nothing can mute it."""
+    solve = np.linalg.lstsq
+
+    def lstsq(a: Any, b: Any, *args: Any, **options: Any) -> Any:
+        if not (np.isfinite(a).all() and np.isfinite(b).all()):
+            raise np.linalg.LinAlgError("SVD did not converge in Linear Least Squares")
+        return solve(a, b, *args, **options)
+
+    vars(np.linalg)["lstsq"] = lstsq
+    try:
+        yield
+    finally:
+        np.linalg.lstsq = solve
 
 
 def as_outcome(value: Any) -> Outcome:
@@ -182,7 +191,7 @@ def wrapping(source: Source, around: Callable[[int], tuple[str, str]]) -> list[t
     """Return the changes that put text before and after every site, given its number."""
     opening, closing = [], []
     for node, number in source.sites.items():
-        if not isinstance(source.parent[node], ast.arguments | ast.MatchValue):
+        if not isinstance(source.parent[node], ast.arguments):
             (start, end), (before, after) = source.span(node), around(number)
             opening.append(((start, start), before))
             closing.append(((end, end), after))
