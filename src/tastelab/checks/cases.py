@@ -57,7 +57,10 @@ class Function:
     figures: dict[str, list] = field(default_factory=dict)
 
     def agrees(self, outcome: Outcome, expected: Any, only: list[int] | None = None) -> bool:
-        """`only` limits the comparison to some of the parts."""
+        """Return whether an outcome has the expected result, or fails where None is expected.
+
+        `only` limits the comparison to some of the parts.
+        """
         got = outcome.value
         if expected is None:
             return self._breaks_down(outcome)
@@ -70,7 +73,7 @@ class Function:
         )
 
     def _breaks_down(self, outcome: Outcome) -> bool:
-        """A crash in the arithmetic, or NaN. A typo or a hang is no known mistake."""
+        """Return whether the arithmetic crashed or gave NaN. A typo or a hang does not count."""
         if outcome.error:
             return outcome.error in ("ZeroDivisionError", "ValueError", "IndexError", "LinAlgError")
         value = outcome.value

@@ -13,7 +13,7 @@ from .calls import Outcome
 from .cases import Example, Function
 from .causes import Cause, Diagnosis
 from .inquiry import Inquiry
-from .known import GENERAL, Trial, recognise
+from .known import TYPED_IN, Trial, recognise
 from .reading import read_source
 from .repairs import Search
 from .trials import Bench, silent_numpy
@@ -35,7 +35,7 @@ def diagnose(
     seconds: float,
 ) -> Diagnosis:
     """Find out why the answer fails public examples. `helpers` stand in for earlier answers."""
-    left = min(seconds, 1.4 * MAX_SECONDS)
+    left = allowed = min(seconds, 1.4 * MAX_SECONDS)
 
     def call(args: list[Any], overrides: dict[str, Any]) -> Outcome:
         nonlocal left
@@ -45,21 +45,22 @@ def diagnose(
         left -= outcome.seconds
         return outcome
 
-    def failures() -> list[Trial]:
-        return [trial for trial in trials if not function.agrees(trial[1], trial[0].expected)]
-
-    # The small examples are enough to recognise most known mistakes.
+    # The shown examples are enough to recognise most known mistakes.
     reads, diagnosis, trials = calls.survey(env, name).reads, Diagnosis(), []
+    failed: list[Trial] = []
+    is_whole = True
     for shown in (True, False):
-        for example in examples:
-            if example.shown == shown and not (example.cpu and failures()):
-                trials.append((example, call(example.args, {})))
-        trials = [trial for trial in trials if trial[1].error != "timeout"]
-        if failures():
-            diagnosis = recognise(call, reads, function, trials, failures()[0])
-        if diagnosis.causes and diagnosis.causes[0].title not in GENERAL:
+        for example in (e for e in examples if e.shown == shown and not (e.cpu and failed)):
+            # Slow code, such as code that draws, has to leave time for the search.
+            if failed and left < 0.6 * allowed:
+                is_whole = False
+            elif (outcome := call(example.args, {})).error != "timeout":
+                trials.append((example, outcome))
+                failed += [(example, outcome)] * (not function.agrees(outcome, example.expected))
+        if failed and is_whole:
+            diagnosis = recognise(call, reads, function, trials, failed[0])
+        if diagnosis.causes and diagnosis.causes[0].title != TYPED_IN:
             break
-    failed = failures()
     if not failed or left <= 0:
         return diagnosis
 
@@ -79,7 +80,7 @@ def diagnose(
     state = np.random.get_state()
     calls.call({"inquire": partial(inquire)}, "inquire", [], {}, left)
     np.random.set_state(state)
-    if not diagnosis.causes:
+    if is_whole and not diagnosis.causes:
         diagnosis.causes = _last_resort(name, function, trials, failed)
     return diagnosis
 
