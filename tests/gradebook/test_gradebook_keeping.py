@@ -7,7 +7,7 @@ import pytest
 from classroom import PDF, Classroom, read_csv, save, save_zip, work
 
 from tastelab.errors import UserError
-from tastelab.gradebook import output
+from tastelab.gradebook import output, records
 
 ROSTER = "Name,SID\nAlpha Tester,001\nBeta Dummy,002\nGamma Sample,003\n"
 CLASS = {"a/x.ipynb": work(5, "Alpha Tester|001"), "b.ipynb": work(6, "Beta Dummy|002")}
@@ -133,6 +133,15 @@ def test_a_damaged_store_is_reported_and_not_overwritten(room):
     with pytest.raises(UserError, match="--fresh"):
         room.grade()
     assert room.grade(roster=ROSTER, fresh=True).table("id", "total") == BEFORE
+
+
+def test_a_result_with_no_copy_stays_when_its_file_now_scores_less(room):
+    known = records.load(room.out)
+    for one in known.kept:
+        one.source, one.files = "", {}  # As release 0.1.0 left them.
+    records.save(known, room.out)
+    room.grade({"b.ipynb": work(1, "Beta Dummy|002")})
+    assert (room.table("id", "total"), room.summary.submissions) == (BEFORE, 3)
 
 
 @pytest.mark.parametrize("name", ["canvas", "gradescope", "plain"])

@@ -6,14 +6,15 @@ are harmless, and any other word beside a name is for a person to read.
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from tastelab.checks.group import FORMAT_HINT, MAX_LINE
-from tastelab.checks.names import PARTICLES, resembles, unlabelled
+from tastelab.checks.names import PARTICLES, unlabelled
 from tastelab.gradebook.people import Person, is_alike, plain
 
 _HARMLESS = """group team member members student students partner partners teammate teammates
 author authors person leader lead driver navigator name names full first last given family surname
-id ids sid uid netid number email emails mail login username and with w by me myself my i am im our
+id ids sid uid netid number email emails mail login username and or with w by me myself my i am im our
 we are is she her hers he him his they them their jr sr ii iii
 nombre nombres apellido apellidos nome nom prenom vorname nachname naam matricula matrikelnummer
 numero correo integrantes estudiante alumno aluno etudiant membres mitglied mitglieder grupo groupe
@@ -23,8 +24,22 @@ _PYTHON = re.compile(r"""^\s*\w+ *(?:: *[\w\[\]]+ *)?\+?= *[fFrRuU]?(?=["'“‘
 _NICKNAME = re.compile(r"""(?<=\w )[("“][A-Z]\w+[)"”](?= [A-Z])""")
 
 
-def words_in(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", plain(text.replace("'", "").replace("’", "")))
+@lru_cache(maxsize=2**14)
+def words_in(text: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"[^\W_]+", plain(text)))
+
+
+@lru_cache(maxsize=2**14)
+def _other_words(line: str) -> frozenset[str]:
+    """Return the words of a line that are no label, id, email or nickname."""
+    words = words_in(unlabelled(_NICKNAME.sub("", line)))
+    return frozenset(filter(str.isalpha, words)) - HARMLESS
+
+
+def _is_login(word: str, person: Person) -> bool:
+    """Return whether a word is put together from the starts of a name's words, as "jdoe" is."""
+    starts = "|".join(one[:n] for one in words_in(person.name) for n in range(1, len(one) + 1))
+    return bool(re.fullmatch(f"(?:{starts}){{2,3}}", word))
 
 
 def remarks(
@@ -44,8 +59,8 @@ def remarks(
     ]
     all_in_comments = all(line.startswith("#") for line, found in zip(lines, named) if found)
     for line, text, found in zip(lines, texts, named):
-        words = set(words_in(unlabelled(_NICKNAME.sub("", text)))) - HARMLESS - explained
-        words = set(filter(str.isalpha, words))
+        rest = _other_words(text) - explained
+        words = {word for word in rest if not any(_is_login(word, people[n]) for n in found)}
         if re.match(r"#(?!\d)", line) and not all_in_comments:
             words.add("#")
         if words or above:
@@ -63,16 +78,14 @@ def stands_alone(person: Person, people: Sequence[Person], cell: str) -> bool:
 
 
 def own_words(typed: Person, listed: Sequence[Person]) -> set[str]:
-    """Return the words of a typed person that the roster, or else their own name, accounts for."""
-    words = words_in(typed.name)
+    """Return the words of a typed person that the roster, if there is one, accounts for."""
+    words = list(words_in(typed.name))
     if listed:
         known = [word for one in listed for word in words_in(one.name)]
         is_same = any(map(typed.same_name, listed))
         # A middle name need not be on the roster.
         words = words[1:-1] + [w for w in words if is_same or any(is_alike(w, k) for k in known)]
         words += known + [word for one in listed for word in words_in(" ".join(one.handles))]
-    login, initials = plain(typed.id), "".join(word[0] for word in typed.words)
-    is_login = resembles(login, plain(typed.name)) or (initials[1:] and login.startswith(initials))
-    if is_login or not typed.name or re.search(r"\d", login):
-        words += words_in(login)
+    if not (typed.name and typed.id.isalpha()):  # Letters after a name may be a remark.
+        words += words_in(typed.id)
     return set(words)
