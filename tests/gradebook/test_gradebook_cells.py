@@ -132,6 +132,7 @@ def test_a_mistyped_name_points_to_the_student_it_may_be(room):
     "line",
     [
         "absent: Max Ortiz",
+        "Team absentee: Max Ortiz",
         "Did not contribute: Max Ortiz",
         "Not here: Max Ortiz, 1015",
         "krank: Chen Brandel and Max Ortiz",

@@ -65,7 +65,7 @@ def extension(text: str, policy: Policy, section: str) -> Extension:
 
 def _extension(text: str, policy: Policy) -> Extension:
     try:
-        if found := re.fullmatch(r"(?i)(\d+(?:[.,]\d+)?) *(day|hour)s?", text):
+        if found := re.fullmatch(r"(?i)(\d+(?:[.,]\d+)?)\s*(day|hour)s?", text):
             return timedelta(**{f"{found[2].lower()}s": float(found[1].replace(",", "."))})
         return yes(text) if text.isalpha() else policy.moment(_as_iso(text))
     except (ValueError, OverflowError):

@@ -14,13 +14,14 @@ from tastelab.gradebook.people import Person, is_alike, plain
 
 _HARMLESS = """group team member members student students partner partners teammate teammates
 author authors person leader lead driver navigator name names full first last given family surname
-id ids sid uid netid number email emails mail login username and or with w by me myself my i am im our
-we are is she her hers he him his they them their jr sr ii iii
+id ids sid uid netid number email emails mail login username and or with w by me myself my i am
+im our we are is she her hers he him his they them their jr sr ii iii
 nombre nombres apellido apellidos nome nom prenom vorname nachname naam matricula matrikelnummer
 numero correo integrantes estudiante alumno aluno etudiant membres mitglied mitglieder grupo groupe
 gruppe y et und 姓名 名字 学号 成员 组员 氏名 名前 이름 학번 имя"""
 HARMLESS = frozenset(plain(_HARMLESS).split()) | PARTICLES
 _PYTHON = re.compile(r"""^\s*\w+ *(?:: *[\w\[\]]+ *)?\+?= *[fFrRuU]?(?=["'“‘\[({\\])|\\n|\.\w+\(""")
+_TEAM = re.compile(r"(?i)\bteam (?=[^\W\d]{2}.*:)")  # What follows may be a name or a remark.
 _NICKNAME = re.compile(r"""(?<=\w )[("“][A-Z]\w+[)"”](?= [A-Z])""")
 
 
@@ -32,7 +33,7 @@ def words_in(text: str) -> tuple[str, ...]:
 @lru_cache(maxsize=2**14)
 def _other_words(line: str) -> frozenset[str]:
     """Return the words of a line that are no label, id, email or nickname."""
-    words = words_in(unlabelled(_NICKNAME.sub("", line)))
+    words = words_in(unlabelled(_TEAM.sub("", _NICKNAME.sub("", line))))
     return frozenset(filter(str.isalpha, words)) - HARMLESS
 
 
