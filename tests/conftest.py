@@ -10,12 +10,22 @@ import pytest
 from tastelab.autograder.judge import Judge
 from tastelab.autograder.outline import Limits
 from tastelab.autograder.scoring import Scorer
-from tests.support import make_course, save
+from tests.support import SETTINGS, SMALL, make_course, save
 
 
 def pytest_configure():
     # A background job ignores Ctrl-C, and would pass that on to the commands that tests interrupt.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def shared_course(request, tmp_path_factory, name, settings, kept=None):
+    shared = tmp_path_factory.getbasetemp()
+    if hasattr(request.config, "workerinput"):  # Each worker's folder is inside the run's folder.
+        shared = shared.parent
+    folder = Path(kept or shared / name).resolve()
+    with (shared / f"{name}.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # The first worker builds, and the others wait here.
+        return folder if (folder / "grader").exists() else make_course(folder, settings)
 
 
 @pytest.fixture(scope="session")
@@ -24,13 +34,15 @@ def course(request, tmp_path_factory):
 
     TASTELAB_TEST_COURSE names a folder in which to keep it from one run to the next.
     """
-    shared = tmp_path_factory.getbasetemp()
-    if hasattr(request.config, "workerinput"):  # Each worker's folder is inside the run's folder.
-        shared = shared.parent
-    folder = Path(os.environ.get("TASTELAB_TEST_COURSE") or shared / "course").resolve()
-    with (shared / "course.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)  # The first worker builds, and the others wait here.
-        return folder if (folder / "grader").exists() else make_course(folder)
+    kept = os.environ.get("TASTELAB_TEST_COURSE")
+    return shared_course(request, tmp_path_factory, "course", SETTINGS, kept)
+
+
+@pytest.fixture
+def small_course(request, tmp_path_factory, tmp_path):
+    """A copy of a course that is quick to build again."""
+    built = shared_course(request, tmp_path_factory, "small", SMALL)
+    return shutil.copytree(built, tmp_path / "small")
 
 
 @pytest.fixture

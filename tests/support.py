@@ -17,10 +17,18 @@ from tastelab.authoring.plans import Plans
 from tastelab.authoring.suites import make_recipe
 from tastelab.checks.answers import Answers
 from tastelab.example.mishaps import Handin
+from tests.command import tastelab
 
 ROOT = Path(__file__).parents[1]
 SEED = 4_815_162_342
 SETTINGS = f"seed = {SEED}\n[limits]\nseconds = 3\n[sections.A1]\n[sections.B1]\n"
+# One section and one question, for a test that builds and does not care what.
+SMALL = f"""seed = {SEED}
+plan = "small"
+[plans.small]
+questions = [{{ name = "measure_matrix", points = 100 }}]
+[sections.A1]
+"""
 # So that a kernel named python3 is this Python.
 ENV = {**os.environ, "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
 
@@ -52,11 +60,6 @@ def right_answer(function, style):
 def recipe(function, seed=SEED):
     """The function's cases, as a build makes them."""
     return make_recipe(LIBRARY, LIBRARY.answers[function], seed)
-
-
-def tastelab(*args, **options):
-    command = [sys.executable, "-m", "tastelab", *map(str, args)]
-    return subprocess.run(command, capture_output=True, text=True, **options)
 
 
 def make_course(folder, settings=SETTINGS):

@@ -18,18 +18,31 @@ from tastelab.authoring.project import load_project
 from tastelab.authoring.proofs import prove_no_leak, prove_scores
 from tastelab.errors import UserError
 from tastelab.example import solved
-from tests.support import SEED, SETTINGS, answers, make_course, save, snapshot, solution, tastelab
+from tests.support import (
+    ENV,
+    SEED,
+    SETTINGS,
+    SMALL,
+    answers,
+    make_course,
+    save,
+    snapshot,
+    solution,
+    tastelab,
+)
 
 
 def test_a_rebuild_elsewhere_is_the_same_byte_for_byte(course, tmp_path):
-    assert snapshot(make_course(tmp_path)) == snapshot(course)
-
-
-def test_workers_that_do_not_fork_build_the_same(course, tmp_path, monkeypatch):
-    monkeypatch.setattr(workers, "sys", SimpleNamespace(platform="win32"))
     shutil.copy(course / "course.toml", tmp_path)
-    build(read_course(tmp_path), print)
+    assert tastelab("build", tmp_path, env=ENV).returncode == 0
     assert snapshot(tmp_path) == snapshot(course)
+
+
+def test_workers_that_do_not_fork_build_the_same(small_course, tmp_path, monkeypatch):
+    monkeypatch.setattr(workers, "sys", SimpleNamespace(platform="win32"))
+    folder = save({"course.toml": SMALL.encode()}, tmp_path / "again")
+    build(read_course(folder), print)
+    assert snapshot(folder) == snapshot(small_course)
 
 
 def test_changing_sections_leaves_the_others_alone(own_course):
@@ -45,31 +58,31 @@ def test_changing_sections_leaves_the_others_alone(own_course):
     assert link in after["notebooks/README.md"]
 
 
-def test_an_edited_file_stops_the_build_until_it_is_forced(own_course):
-    built = snapshot(own_course)
-    (own_course / "notebooks/README.md").write_text("my words")
-    edited = snapshot(own_course)
-    assert "out of date: notebooks/README.md" in tastelab("build", own_course, "--check").stderr
-    assert "README.md was edited" in tastelab("build", own_course).stderr
-    assert snapshot(own_course) == edited
-    assert tastelab("build", own_course, "--force").returncode == 0
-    assert snapshot(own_course) == built
+def test_an_edited_file_stops_the_build_until_it_is_forced(small_course):
+    built = snapshot(small_course)
+    (small_course / "notebooks/README.md").write_text("my words")
+    edited = snapshot(small_course)
+    assert "out of date: notebooks/README.md" in tastelab("build", small_course, "--check").stderr
+    assert "README.md was edited" in tastelab("build", small_course).stderr
+    assert snapshot(small_course) == edited
+    assert tastelab("build", small_course, "--force").returncode == 0
+    assert snapshot(small_course) == built
 
 
-def test_a_solved_copy_left_among_the_notebooks_stops_the_build(own_course):
-    save(solved(own_course, "A1").save("notebooks/Untitled.ipynb"), own_course)
-    assert "Untitled.ipynb holds a line of the solution" in tastelab("build", own_course).stderr
+def test_a_solved_copy_left_among_the_notebooks_stops_the_build(small_course):
+    save(solved(small_course, "A1").save("notebooks/Untitled.ipynb"), small_course)
+    assert "Untitled.ipynb holds a line of the solution" in tastelab("build", small_course).stderr
 
 
-def test_an_interrupted_build_leaves_the_previous_one_whole(own_course):
-    (own_course / "course.toml").write_text(SETTINGS.replace(str(SEED), "7"))
-    before = snapshot(own_course)
-    command = [sys.executable, "-m", "tastelab", "build", own_course]
+def test_an_interrupted_build_leaves_the_previous_one_whole(small_course):
+    (small_course / "course.toml").write_text(SMALL.replace(str(SEED), "7"))
+    before = snapshot(small_course)
+    command = [sys.executable, "-m", "tastelab", "build", small_course]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as build:
-        next(line for line in build.stderr if "[2/2]" in line)
+        next(line for line in build.stderr if "[1/1]" in line)
         build.send_signal(signal.SIGINT)
         assert "Traceback" not in build.stderr.read()
-    assert (build.returncode, snapshot(own_course)) == (130, before)
+    assert (build.returncode, snapshot(small_course)) == (130, before)
 
 
 OLD = {"notebooks/a": b"1\n", "notebooks/b": b"1\n", "grader/c": b"1\n"}

@@ -15,7 +15,9 @@ def test_a_stored_course_grades_its_notebooks_before_and_after_a_rebuild(version
     shutil.unpack_archive(Path(__file__).parent / f"formats/{version}.zip", tmp_path)
     assert list(read_course(tmp_path).sections) == ["A1"]
     for out in ("before", "after"):
+        if out == "after":
+            make_course(tmp_path, (tmp_path / "course.toml").read_text())
         tastelab("grade", "handed-in", "--out", out, cwd=tmp_path)
         [row] = read_grades(tmp_path / out)
         assert (row["total"], row["name"], row["participation"]) == ("97", "Test One", "7")
-        make_course(tmp_path, (tmp_path / "course.toml").read_text())
+        assert row["flags"] == ""

@@ -14,7 +14,7 @@ from tastelab.autograder.batch import Batch
 from tastelab.autograder.judge import Judge
 from tastelab.example import simulate, solved
 from tastelab.example.mishaps import zipped
-from tests.support import SETTINGS, blank, make_course, read_grades, save, tastelab
+from tests.support import SEED, SETTINGS, SMALL, blank, make_course, read_grades, save, tastelab
 
 
 def grade(course, path, out, *options):
@@ -44,19 +44,17 @@ def test_each_submission_gets_a_row_and_a_failure_is_never_a_zero(course, upload
     }
 
 
-def test_a_rerun_grades_only_what_changed(own_course, uploads, tmp_path):
+def test_a_rerun_grades_only_what_changed(course, uploads, tmp_path):
     out = tmp_path / "out"
-    grade(own_course, uploads, out)
+    grade(course, uploads, out)
     first = stamps(out)
-    save(solved(own_course, "B1").save("blank/x.ipynb"), uploads)
-    assert grade(own_course, uploads, out)["blank"]["total"] == "100"
+    save(solved(course, "B1").save("blank/x.ipynb"), uploads)
+    assert grade(course, uploads, out)["blank"]["total"] == "100"
     assert [name for name in first if stamps(out)[name] != first[name]] == ["blank"]
-    make_course(own_course, SETTINGS + "[points]\nq1 = 19")
-    assert grade(own_course, uploads, out)["good.ipynb"]["total"] == "110"
 
 
 def test_notebooks_handed_out_before_a_new_seed_keep_their_marks(course, uploads, tmp_path):
-    rebuilt = make_course(tmp_path / "rebuilt", "seed = 5\n[sections.A1]")
+    rebuilt = make_course(tmp_path / "rebuilt", SMALL.replace(str(SEED), "5"))
     row = grade(rebuilt, uploads, tmp_path / "out")["good.ipynb"]
     assert (row["total"], row["section"]) == ("100", "A1")
     assert "another build" in row["flags"]
@@ -127,6 +125,13 @@ def test_a_rebuild_reaches_kept_work_and_leaves_decisions_alone(own_course, uplo
     assert (done.returncode, "decisions.csv, line 3: no student" in done.stderr) == (1, True)
     [row] = [row for row in read_grades(out) if row["submission"] == "good.ipynb"]
     assert (row["q1"], row["q2"], row["total"], row["max_total"]) == ("19", "9", "108", "117")
+    (out / "decisions.csv").unlink()
+    assert (
+        grade(own_course, save(solved(own_course, "A1").save("new.ipynb"), uploads), out)[
+            "new.ipynb"
+        ]["total"]
+        == "117"
+    )
 
 
 def test_the_example_class_is_graded_and_labelled(course, tmp_path):
@@ -134,6 +139,7 @@ def test_the_example_class_is_graded_and_labelled(course, tmp_path):
     assert done.returncode == 0, done.stderr
     rows = read_grades(tmp_path / "example/grades")
     assert {row["status"] for row in rows} == {"graded", "unreadable", "missing"}
+    assert not any("much the same" in row["flags"] for row in rows)
     assert "simulated" in (tmp_path / "example/grades/report.html").read_text().lower()
 
 

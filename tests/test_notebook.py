@@ -128,12 +128,14 @@ def test_what_the_notebook_unpacks_is_public_and_portable(course):
     assert all(path.read_bytes().isascii() for path in (course / "grader/tests").iterdir())
 
 
+@pytest.mark.replica
 def test_stock_otter_gives_the_solution_everything_and_the_blank_nothing(course, tmp_path):
     save(solved(course, "B1").save("solved.ipynb") | blank(course).save("blank.ipynb"), tmp_path)
     assert stock_otter(course, tmp_path / "solved.ipynb") == FULL
     assert stock_otter(course, tmp_path / "blank.ipynb") == dict.fromkeys(FULL, 0)
 
 
+@pytest.mark.replica
 def test_stock_otter_and_our_runner_agree_on_wrong_answers(course, tmp_path, grade):
     handin = solved(course, "A1").put("def rmse(", mistake("No square root in RMSE"))
     handin.put("def adjusted_", mistake("No answer when the denominator is zero"))

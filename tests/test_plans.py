@@ -266,5 +266,12 @@ def test_sections_on_different_plans_are_built_and_graded_together(course, tmp_p
         "b.ipynb": ("121", "116", "Nobody is named."),
         "handed-out-as-full.ipynb": ("100", "100", "Nobody is named."),
     }
+
+
+@pytest.mark.replica
+def test_stock_otter_grades_a_section_on_another_plan_with_its_own_zip(tmp_path):
+    mixed = make_course(tmp_path, MIXED)
     (mixed / "grader/autograder-B1.zip").replace(mixed / "grader/autograder.zip")
-    assert sum(stock_otter(mixed, tmp_path / "in/b.ipynb").values()) == 121
+    assert (
+        sum(stock_otter(mixed, mixed / "solutions/recommenders-B1-solution.ipynb").values()) == 121
+    )
