@@ -32,6 +32,7 @@ from tests.support import (
 )
 
 
+@pytest.mark.long
 def test_a_rebuild_elsewhere_is_the_same_byte_for_byte(course, tmp_path):
     shutil.copy(course / "course.toml", tmp_path)
     assert tastelab("build", tmp_path, env=ENV).returncode == 0

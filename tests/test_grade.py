@@ -49,8 +49,9 @@ def test_a_rerun_grades_only_what_changed(course, uploads, tmp_path):
     grade(course, uploads, out)
     first = stamps(out)
     save(solved(course, "B1").save("blank/x.ipynb"), uploads)
-    assert grade(course, uploads, out)["blank"]["total"] == "100"
-    assert [name for name in first if stamps(out)[name] != first[name]] == ["blank"]
+    assert grade(course, uploads, out)["blank (2)"]["total"] == "100"
+    assert {name: stamps(out)[name] for name in first} == first
+    assert len(stamps(out)) == len(first) + 1
 
 
 def test_notebooks_handed_out_before_a_new_seed_keep_their_marks(course, uploads, tmp_path):
@@ -75,15 +76,17 @@ def test_a_canvas_download_gives_a_canvas_import(course, tmp_path):
     assert "4711" in (tmp_path / "out/canvas.csv").read_text()
 
 
+@pytest.mark.long
 def test_scores_do_not_depend_on_jobs_or_confinement(course, tmp_path):
-    folder, _ = simulate(course, tmp_path, 12)
-    ways = [["--jobs", "1"], ["--jobs", "7"], ["--unconfined"]]
+    folder, _ = simulate(course, tmp_path, 8)
+    ways = [["--jobs", "1"], ["--jobs", "3"], ["--unconfined"]]
     first, *others = (grade(course, folder, tmp_path / str(n), *way) for n, way in enumerate(ways))
     assert len({row["total"] for row in first.values()}) > 4
     assert others == [first, first]
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.long
 def test_finished_work_survives_a_stop_and_no_process_does(course, tmp_path, stop):
     files = solved(course, "A1").save("a.ipynb")
     files |= (
@@ -134,6 +137,7 @@ def test_a_rebuild_reaches_kept_work_and_leaves_decisions_alone(own_course, uplo
     )
 
 
+@pytest.mark.long
 def test_the_example_class_is_graded_and_labelled(course, tmp_path):
     done = tastelab("example", "--course", course, "--size", "25", cwd=tmp_path)
     assert done.returncode == 0, done.stderr

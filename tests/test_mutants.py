@@ -12,8 +12,7 @@ from tastelab.checks.values import decode
 from tests.random_inputs import draw, flat
 from tests.support import FUNCTIONS, LIBRARY, STYLES, recipe, right_answer
 
-pytestmark = pytest.mark.filterwarnings("ignore")
-LONG = pytest.mark.replica  # Left to the second stage of .ci/run.
+pytestmark = [pytest.mark.long, pytest.mark.filterwarnings("ignore")]
 SEEDS = (1, 2)
 # This is right. It differs only where rounding leaves a norm at 1e-16 in place of 0.
 ONLY_ROUNDS = "(co_raters / n_rated).sum"
@@ -75,7 +74,7 @@ def test_every_mutant_of_a_reference_that_changes_behaviour_loses_marks(function
 
 
 @pytest.mark.parametrize("function", FUNCTIONS)
-@pytest.mark.parametrize("style", [STYLES[0], *(pytest.param(s, marks=LONG) for s in STYLES[1:])])
+@pytest.mark.parametrize("style", STYLES)
 def test_a_mutant_that_passes_in_the_notebook_earns_full_marks(function, style):
     tried = list(each_mutant(function, style))
     green = [(source, env) for source, env in tried if passes(function, env, SEEDS[0], False)]

@@ -40,6 +40,7 @@ def test_the_manuals_example_works_as_typed(tmp_path):
     )
 
 
+@pytest.mark.long
 def test_the_product_works_without_the_questions_that_no_other_needs(tmp_path):
     package = shutil.copytree(SOURCE, tmp_path / "src/tastelab")
     plans = package / "activity/plans.toml"

@@ -251,6 +251,7 @@ def test_a_reference_that_fails_its_own_cases_is_named(tmp_path, file, old, new,
         _ = Project(read_course(tmp_path)).recipes
 
 
+@pytest.mark.long
 def test_sections_on_different_plans_are_built_and_graded_together(course, tmp_path):
     mixed = make_course(tmp_path / "mixed", MIXED)
     a1, b1 = (nbformat.read(mixed / f"notebooks/recommenders-{s}.ipynb", 4) for s in ("A1", "B1"))

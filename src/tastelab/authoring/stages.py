@@ -24,6 +24,7 @@ from tastelab.autograder import outline
 from tastelab.autograder.handout import fingerprints
 from tastelab.autograder.scoring import Scorer
 from tastelab.checks import figures, known
+from tastelab.checks.slips import Slip
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,7 @@ def grader_files(project: Project, drafts: list[Draft]) -> dict[str, str]:
         mistakes={
             **{t: why for r in project.recipes.values() for t, why in r.function.mistakes.items()},
             **known.GENERAL,
+            **{slip.title: slip.hint for slip in Slip},
             figures.SWAPPED.title: figures.SWAPPED.text,
         },
         variables=list(VARIABLES),
