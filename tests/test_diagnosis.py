@@ -20,6 +20,11 @@ COSINE = """def adjusted_cosine_similarity(ratings_matrix, item_i, item_j):
     d = np.linalg.norm(a) * np.linalg.norm(b)
     return 0.0 if d == 0 else a @ b / d
 """
+NEWCOMER = """def predict_newcomer(history, item_factors, mean, reg):
+    F, r = item_factors[history > 0], history[history > 0]
+    u = np.linalg.solve(F.T @ F + reg * np.eye(F.shape[1]), F.T @ (r - mean))
+    return mean + item_factors @ u
+"""
 CF = """def predict_cf(ratings, similarity, baseline, user, item, n_neighbors):
     c = [j for j in np.flatnonzero(ratings[user]) if j != item and similarity[item, j] > 0]
     if not c:
@@ -54,7 +59,7 @@ def titles(verdict):
     return [cause.title for cause in verdict.causes]
 
 
-@pytest.mark.parametrize("source", [COSINE, CF, ALS])
+@pytest.mark.parametrize("source", [COSINE, NEWCOMER, CF, ALS])
 def test_the_answers_that_these_tests_break_are_right(source):
     assert check(source).state == "right"
 
@@ -80,6 +85,8 @@ def test_the_answers_that_these_tests_break_are_right(source):
         (Slip.TRANSPOSE, broken(ALS, "U @ V.T", "U @ V")),
         (Slip.TERM, broken(ALS, "reg * (np", "(np")),
         (Slip.MISSING, broken(ALS, "np.sum(e**2)", "np.sum(e)")),
+        (Slip.EXTRA, broken(CF, "num / den", "num / den**2")),
+        (Slip.UPDATE, broken(ALS, "losses.append(", "losses[_] = (")),
     ],
     ids=lambda value: getattr(value, "name", ""),
 )
@@ -124,9 +131,56 @@ def test_of_two_bugs_one_is_named_and_then_the_other():
     verdict = check(broken(CF, *first, *second))
     [[line]] = [cause.lines for cause in verdict.causes]
     assert line in (8, 9)
-    assert "There is more to fix" in verdict.message
+    assert "There may be more to fix" in verdict.message
     left = broken(CF, *(first if line == 8 else second))
     assert check(left).causes[0].lines == marked(left)
+
+
+@pytest.mark.parametrize(
+    ("finding", "source"),
+    [
+        ("Changing line 2 makes", RMSE + "    return np.sqrt(np.max((predicted + actual) ** 2))"),
+        ("something elsewhere", broken(COSINE, "a @ b", "a @ a", "(a) * np", "(a) + np")),
+    ],
+    ids=["one line", "two lines"],
+)
+def test_a_pair_of_edits_is_reported_without_counting_the_bugs(finding, source):
+    message = check(source).message
+    assert finding in message
+    assert "two" not in message.partition("[+]")[0]
+
+
+def test_an_edit_that_only_switches_off_a_later_bug_is_not_believed():
+    """With `history < 0`, nothing is rated, and the wrong branch is never taken."""
+    last = "    return (seen.mean() if len(seen) else mean) + item_factors @ u  # bug"
+    source = NEWCOMER.partition("    return")[0] + "    seen = history[history > 0]\n" + last
+    assert check(source).causes[0].lines == marked(source)
+
+
+def test_an_edit_that_makes_nan_to_suit_a_later_bug_is_not_believed():
+    """Dividing the table by the ratings would turn each 0 into the NaN that is looked for."""
+    source = """def missing_fraction(ratings):
+    table = np.array(ratings)
+    gaps = np.sum(~np.isfinite(table))  # bug
+    return gaps / table.size * 100  # bug
+"""
+    assert {line for cause in check(source).causes for line in cause.lines} <= {*marked(source)}
+
+
+def test_a_value_from_the_working_does_not_vouch_for_the_rest_of_the_code():
+    source = broken(NEWCOMER, "(r - mean)", "np.cos(r)", "mean + item_factors @ u", "p.clip(1, 5)")
+    source = source.replace("    return", "    p = mean + item_factors @ u\n    return")
+    [cause] = check(source).causes
+    assert cause.lines[0] == marked(source)[0]
+    assert "passes the small examples that were tried" in cause.text
+    assert "is right" not in cause.text
+
+
+@pytest.mark.parametrize(("steps", "others"), [(4, 1), (6, 8)])
+def test_most_of_the_code_or_a_long_list_of_lines_is_no_diagnosis(steps, others):
+    body = "    x = np.cos(predicted * actual)\n" + "    x = np.cos(x)\n" * (steps - 2)
+    unused = "    y = np.exp(actual)\n" * others
+    assert check(RMSE + unused + body + "    return x.prod()").causes == []
 
 
 def test_an_edit_that_hides_a_bug_behind_a_known_mistake_is_not_believed():

@@ -68,6 +68,12 @@ def test_the_finding_comes_first_and_the_kind_of_slip_is_folded():
     assert as_html(message).count("<details>") == 3
 
 
+def test_the_hint_says_what_the_change_did_and_not_what_the_bug_is():
+    message = check(broken(CF, "den +=", "den =")).message
+    assert "The change that helped alters how a result is stored." in message
+    assert "Cause:" not in message
+
+
 def test_a_failure_on_a_rules_example_gives_the_rule_and_folds_the_input():
     source = (
         "def rmse(p, a):\n    return np.sqrt(np.mean((p - a) ** 2)) + np.sinc(len(p) < 5 or 0.3)"

@@ -35,6 +35,7 @@ _BY_DIMENSIONS = {
     0: [(Slip.NUMBER, "{} + 1"), (Slip.NUMBER, "{} - 1")],
     1: [
         *_ARRAYS,
+        (Slip.MISSING, "np.max({})"),
         (Slip.SORTING, "{}[::-1]"),
         (Slip.SHAPE, "np.array({})[:, None]"),
         (Slip.SHAPE, "np.array({})[None]"),

@@ -13,13 +13,13 @@ class Cause:
     text: str
     lines: list[int] = field(default_factory=list)  # In the student's cell, the main one first.
     code: str = ""  # The main line, as the student typed it.
-    hint: str = ""  # If there is one, it is folded away together with the title.
+    hint: str = ""  # If there is one, it is folded away, and the title is not shown.
 
 
 @dataclass
 class Diagnosis:
     causes: list[Cause] = field(default_factory=list)
-    more: bool = False  # Fixing the causes is shown not to be enough.
+    more: bool = False  # The change that was found is not enough alone.
     operands: list[str] = field(default_factory=list)  # What a line that crashed worked with.
     # The student's own variables on the first failing example, ready to print.
     variables: dict[str, str] = field(default_factory=dict)

@@ -178,7 +178,8 @@ class Crash:
             return self._cause("A loop over a single number", text)
         if isinstance(node, ast.Call) and re.search(r"\(\) (missing|takes|got) ", message):
             text = f"The call on line {line} does not fit the function: {message}."
-            return self._cause("Too many or too few arguments", text)
+            text += " Check the arguments, and that this is the function that you meant."
+            return self._cause("A call that does not fit its function", text)
         if "as a data type" in message:
             text = f"On line {line}, a shape has to be one argument, in brackets of its own."
             return self._cause("A shape given as two arguments", text)

@@ -30,7 +30,7 @@ class Departure:
     node: Any
     label: str  # The name of the needed value in the working, if it has one.
     statements: list[Any]  # Those that make the student's value out of values known to be right.
-    enough: bool = True  # With the needed value, the rest of the code is right.
+    enough: bool = True  # With the needed value, the examples that have a working pass.
     is_missing: bool = False  # The place holds an earlier step, and no line makes the needed one.
 
 

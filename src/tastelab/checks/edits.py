@@ -16,6 +16,10 @@ class Edit(NamedTuple):
     node: Any  # Where to point the student.
     changes: tuple[tuple[Any, str], ...]  # New text for a node, or for a span of the source.
 
+    def places(self, source: Source) -> list[Any]:
+        """Return the nodes that this edit changes, the main one first."""
+        return [self.node, *(place for place, _ in self.changes if place in source.sites)]
+
     def apply(self, source: Source) -> str:
         """Return the whole source with this edit made."""
         changes: list[tuple[Span, str]] = []

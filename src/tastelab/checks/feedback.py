@@ -16,7 +16,7 @@ ENDINGS = {
     "timeout": "ran too long, and was stopped",
     "died": "ended the Python process, or used up its memory",
 }
-MORE = "There is more to fix: that alone does not make every example pass. Check again after it."
+MORE = "There may be more to fix, so check again after you have changed that."
 
 
 @dataclass
@@ -127,7 +127,7 @@ def _finding(cause: Cause) -> list[str]:
     title, text = one_line(cause.title), one_line(cause.text)
     if not cause.hint:
         return [f"Cause: {title}. {text}", code(cause.code)]
-    hint = fold("Hint: what kind of slip", f"Cause: {title}. {one_line(cause.hint)}")
+    hint = fold("Hint: what kind of change", one_line(cause.hint))
     return [f"Found: {text}", code(cause.code), hint]
 
 

@@ -12,21 +12,26 @@ from .repairs import Search
 from .slips import Slip
 from .source import Source
 
-MAX_SUSPECTS = 4  # Or two more where the needed value has a name, or half of a long function.
+MAX_LINES, MAX_SHARE = 5, 0.75  # To list more lines, or more of the code, would locate nothing.
 DEPARTURE = "A step that differs from the working"
+# Each says only what a trial showed. A pair of edits that works does not prove two bugs.
+ALONE = "One small change on {} makes every public example pass."
+TWICE = "Changing {} makes every public example pass."
+PAIRED = "Changing {} and something elsewhere makes every public example pass."
+PARTLY = "One small change on {} puts many more results right, but not all."
+LEAVING = "With one small change on {}, the examples that were tried show only the mistake below."
 
 
-def repaired_by(source: Source, edit: Edit, effect: str) -> Cause:
-    """Return the place and kind of an edit, but not the edit itself. `effect` is what it does."""
+def repaired_by(source: Source, edit: Edit, finding: str) -> Cause:
+    """Return the place and kind of an edit, but not the edit. `finding` has {} for the place."""
     node = edit.node
-    places = [node, *(place for place, _ in edit.changes if place in source.sites)]
-    lines = list(dict.fromkeys(map(source.line_of, places)))
+    lines = list(dict.fromkeys(map(source.line_of, edit.places(source))))
     branch = [source.line_of(node.body[0])] if edit.slip is Slip.SPECIAL else []
     if edit.slip is Slip.NAME and node.id not in source.variables:
         text = f"{GENERAL[NOTEBOOK_DATA]} Look at `{node.id}` on line {lines[0]}."
         return Cause(NOTEBOOK_DATA, text, lines, source.typed_line(lines[0]))
     where = f"line {lines[0]}" if len(lines) == 1 else f"each of lines {listed(lines)}"
-    text, hint = f"One small change on {where} {effect}.", edit.slip.hint
+    text, hint = finding.format(where), edit.slip.hint
     if isinstance(node, ast.expr):
         small = isinstance(node, ast.Constant | ast.Name) and source.parent[node]
         around = f" in {quoted(source.quote(small))}" if isinstance(small, ast.expr) else ""
@@ -41,27 +46,31 @@ def departed_at(search: Search, departure: Departure, ran: set[Any]) -> Cause | 
     suspects = [s for s in departure.statements if s not in given]
     simple, whole = (list(filter(_computes, group)) for group in (suspects, ran - given))
     is_named = departure.label and not isinstance(own, ast.Return) and own not in given
-    limit = min(len(whole) - 1, max(MAX_SUSPECTS + 2 * bool(is_named), len(whole) // 2))
-    if not simple or len(simple) > max(limit, bool(given)):
+    if is_named and len(suspects) > MAX_LINES:
+        suspects = [s for s in suspects if not isinstance(s, ast.For)]
+    is_most = len(simple) > max(MAX_SHARE * len(whole), bool(given))
+    if not simple or is_most or len(suspects) > MAX_LINES:
         return None
     main = source.line_of(own if own in suspects else max(simple, key=source.line_of))
     others = sorted(set(map(source.line_of, suspects)) - {main})
     step = f"the value that the working calls `{departure.label}`"
+    # Only the small examples have a working, so a later bug may still show on the others.
+    passes = "your code passes the small examples that were tried."
     if is_named and departure.is_missing:
-        text = f"Your code never makes {step}. With it on line {main}, the rest is right."
+        text = f"Your code never makes {step}. With it on line {main}, {passes}"
     else:
         if is_named:
             text = f"Line {main} does not have {step}."
-            text += " With that value, the rest of your code is right." * departure.enough
+            text += f" With that value, {passes}" * departure.enough
         else:
             text = f"By the end of line {main}, your values differ from the working."
         if others:
-            text += f" The bug is there, or in what it takes from {lines_named(others)}."
+            text += f" Look there, and at what it takes from {lines_named(others)}."
         else:
-            text += " The bug is on that line, or a step is missing next to it."
+            text += " Look at that line, and for a missing step next to it."
     names = {n.id for s in simple for n in ast.walk(s) if isinstance(n, ast.Name)}
     for name in sorted(names.intersection(search.bench.helpers) - {*search.bench.function.helpers}):
-        text += f" It may also be inside `{name}`."
+        text += f" Look also inside `{name}`."
     title = f"A wrong value for `{departure.label}`" if is_named else DEPARTURE
     return Cause(title, text, [main, *others], source.typed_line(main))
 

@@ -9,7 +9,7 @@ from .crashes import Crash
 from .departures import Comparison, Departure
 from .display import show_series
 from .facts import not_a_number, plain_facts
-from .findings import departed_at, repaired_by
+from .findings import ALONE, LEAVING, PAIRED, PARTLY, TWICE, departed_at, repaired_by
 from .repairs import Lead, Search
 from .slips import CRASHING, Slip
 from .tracing import numbers
@@ -96,14 +96,12 @@ class Inquiry:
         with self.bench.allowing(runs, seconds):
             for rank in ranks:
                 if edit := self.search.repair(rank, statements):
-                    self.causes[:] = [
-                        repaired_by(self.source, edit, "makes every public example pass")
-                    ]
+                    self.causes[:] = [repaired_by(self.source, edit, ALONE)]
                     return True
         return False
 
     def _two_bugs(self) -> bool:
-        """Look for an edit that is shown to fix one bug while another remains."""
+        """Look for an edit that is shown to help, although it is not enough alone."""
         search = self.search
         is_located = not self.crash and any(cause.lines for cause in self.causes)
         with self.bench.allowing(600, 0.15):
@@ -115,7 +113,7 @@ class Inquiry:
             for lead in search.best_leads()[:MAX_LEADS]:
                 if is_located and not (lead.gain or lead.mistake):
                     break
-                if found := self._follow(lead):
+                if (found := self._follow(lead)) and not search.erases(lead.edit):
                     self.causes[:], self.diagnosis.more = found, len(found) == 1
                     return True
         return False
@@ -128,20 +126,16 @@ class Inquiry:
             gains, loses = self.comparison.effect(edit)
             known, kept = [self._mistake(lead.mistake)], not loses and edit.slip is not Slip.EXTRA
             if kept and (gains or (self.crash and edit.slip in CRASHING)):
-                return [repaired_by(self.source, edit, "fixes one bug"), *known]
+                return [repaired_by(self.source, edit, LEAVING), *known]
         with self.bench.allowing(1400 if kept else 0 if lead.is_partial else 700, 0.2):
             if second := self.search.second(lead):
                 # A second edit on the same line might only undo the first.
                 own = self.source.statement_of(edit.node)
                 others = {self.source.checksum(s) for s in self.source.statements if s is not own}
-                apart = second in others
-                found = repaired_by(self.source, edit, "is one of two that your code needs")
+                apart = not others.isdisjoint(second)
+                found = repaired_by(self.source, edit, PAIRED if apart else TWICE)
                 return [found, *known] if kept and apart else [found]
-        return (
-            [repaired_by(self.source, edit, "puts many more results right")]
-            if lead.is_partial
-            else []
-        )
+        return [repaired_by(self.source, edit, PARTLY)] if lead.is_partial else []
 
     def _look_past(self, crash: Crash) -> None:
         """See whether a known mistake is waiting behind a crash whose cause is plain."""

@@ -48,7 +48,8 @@ def _rewritten(source: Source, node: Any) -> Iterator[tuple[int, Slip, str]]:
             used = {name.id for name in ast.walk(value) if isinstance(name, ast.Name)}
             if not isinstance(target, ast.Tuple) and left not in used and _in_loop(source, node):
                 yield 1, Slip.UPDATE, f"{left} += {right}"
-                yield 2, Slip.UPDATE, f"{left}.append({right})"
+                owner = source.code(getattr(target, "value", target))
+                yield 2, Slip.UPDATE, f"{owner}.append({right})"
             if right.startswith(f"{left}."):
                 yield 1, Slip.CALL, right
             if isinstance(target, ast.Name) and _in_loop(source, node):

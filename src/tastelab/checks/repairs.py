@@ -16,6 +16,7 @@ from .cases import Example
 from .edits import Edit, edits
 from .slips import MOVES, Slip
 from .source import Source
+from .steps import flat
 from .tracing import Tracer, numbers
 from .trials import Bench, Program, Variants
 from .values import same
@@ -117,7 +118,7 @@ class Search:
             gain, passed = self.gain(program, [e for e in self.examples if e.shown or e is probe])
             others = (e for e in self.examples if not e.shown)
             if passed and all(self.agrees(self.bench.run(program, e), e.expected) for e in others):
-                return True
+                return not self.erases(edit)
         mistake = self._mistake(program, total, gain) if probe is self.probe and gain >= 0 else ""
         if gain > 0:
             self.leads[edit.changes] = Lead(edit, gain, closeness, mistake)
@@ -125,6 +126,24 @@ class Search:
             # Of the edits that give one result, the first is the likeliest.
             self.leads.setdefault((mistake, f"{total:.5g}"), Lead(edit, 0, closeness, mistake))
         return False
+
+    def erases(self, edit: Edit) -> bool:
+        """Return whether an edit leaves a variable always empty or zero, or a new term makes NaN.
+
+        Such an edit switches off the code that uses the variable, which is where the bug is.
+        """
+        names = self.source.writes(self.source.statement_of(edit.node))
+        after = Tracer(self.bench, Source(edit.apply(self.source))) if names else self.tracer
+
+        def is_erased(tracer: Tracer, name: str) -> bool:
+            for example in (self.probe, *(e for e in self.examples if e.shown)):
+                stored = tracer.trace(example).stored
+                own = [value for key in stored if key[1] == name for value in stored[key]]
+                if own and ((row := flat(own)) is None or row.any()):
+                    return edit.slip is Slip.TERM and row is not None and bool(np.isnan(row).any())
+            return any(key[1] == name for key in tracer.trace(self.probe).stored)
+
+        return any(is_erased(after, name) and not is_erased(self.tracer, name) for name in names)
 
     def gain(self, program: Program, examples: list[Example]) -> tuple[int, bool]:
         """Return on how many examples more is right than before, and whether they all pass.
@@ -186,8 +205,8 @@ class Search:
             lead.gain = gain
         return sorted((lead for lead in self.leads.values() if lead.gain >= 0), key=_promise)
 
-    def second(self, lead: Lead) -> int | None:
-        """Look for an edit that completes a lead, and return the checksum of its statement."""
+    def second(self, lead: Lead) -> set[int]:
+        """Look for an edit that completes a lead, and return the checksums of its statements."""
         is_strong = lead.mistake or lead.gain or lead.closeness[:2] > self._start[:2]
         ranks = [1, 2, 3] if is_strong else [1]
         source = Source(lead.edit.apply(self.source))
@@ -198,8 +217,9 @@ class Search:
                 after = Search(self.bench, source, self.examples, {example: outcome})
                 found = (after.repair(rank, source.statements) for rank in ranks)
                 edit = next(filter(None, found), None)
-                return edit and source.checksum(source.statement_of(edit.node))
-        return None
+                places = edit.places(source) if edit else []
+                return {source.checksum(source.statement_of(place)) for place in places}
+        return set()
 
 
 def _promise(lead: Lead) -> tuple[float, ...]:

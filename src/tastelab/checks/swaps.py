@@ -59,7 +59,7 @@ def expression_edits(source: Source, node: Any) -> Swaps:
         case ast.IfExp():
             test, body, other = map(source.atom, (node.test, node.body, node.orelse))
             yield 1, Slip.ORDER, f"{other} if {test} else {body}"
-            yield from ((2, Slip.EXTRA, branch) for branch in (body, other))
+            yield from ((1, Slip.EXTRA, branch) for branch in (body, other))
         case ast.Tuple() | ast.List():
             for first, second in combinations(node.elts[:4], 2):
                 yield 1, Slip.ORDER, _exchanged(source, node, first, second)
@@ -88,7 +88,8 @@ def _numbers(source: Source, node: Any) -> Swaps:
     flipped = [1 / value] if value in (2, 0.5) else []
     for other in dict.fromkeys([value + 1, value - 1, 0, 1, *flipped]):
         if other != value:
-            yield 1 if other >= 0 else 2, slip, str(other)
+            undoes = other == 1 and isinstance(getattr(parent, "op", 0), ast.Pow)
+            yield 1 if other >= 0 else 2, Slip.EXTRA if undoes else slip, str(other)
     yield from ((NEVER, slip, str(value + step)) for step in (0.01, 0.1))
     if slip is Slip.NUMBER:
         yield 2, slip, "-np.inf"
@@ -191,6 +192,8 @@ def _calls(source: Source, node: ast.Call) -> Swaps:
             yield 2, Slip.SORTING, call(*args, f"key=lambda pair: {key}", without="key")
     if name.removesuffix("_like") in ("array", "asarray", "zeros", "full", "empty"):
         yield 1, Slip.TYPE, call(*args, "dtype=float", without="dtype")
+    if name in ("isnan", "isna", "isnull", "notna", "notnull") and inner:
+        yield 1, Slip.COMPARISON, f"{source.atom(inner)} {'==' if name[0] == 'i' else '!='} 0"
     if name in ("dot", "matmul") and inner and args:
         yield 1, Slip.PRODUCT, f"{source.atom(inner)} * ({args[-1]})"
 
