@@ -85,6 +85,7 @@ def test_the_answers_that_these_tests_break_are_right(source):
         (Slip.TRANSPOSE, broken(ALS, "U @ V.T", "U @ V")),
         (Slip.TERM, broken(ALS, "reg * (np", "(np")),
         (Slip.MISSING, broken(ALS, "np.sum(e**2)", "np.sum(e)")),
+        (Slip.INDEX, broken(CF, "baseline[user, j]", "baseline[j]")),
         (Slip.EXTRA, broken(CF, "num / den", "num / den**2")),
         (Slip.UPDATE, broken(ALS, "losses.append(", "losses[_] = (")),
     ],

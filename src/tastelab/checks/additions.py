@@ -93,6 +93,8 @@ class Additions:
         if isinstance(node, ast.Constant):
             yield from ((2, Slip.FIXED, name) for name in self.names)
             return
+        if value.ndim == 2 and isinstance(self.source.parent[node], ast.Subscript):
+            yield from ((2, Slip.INDEX, f"{code}[{row}]") for row in self.whole)
         if isinstance(self.trace.values[node][-1], list):
             yield 2, Slip.TYPE, f"np.array({code})"
         if value.dtype == bool:

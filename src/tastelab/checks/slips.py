@@ -22,7 +22,7 @@ class Slip(Enum):
     ORDER = ("Two things in the wrong order", "makes two things change places.")
     BRACKETS = (
         "Brackets in the wrong place",
-        "moves or adds brackets. Which operation does Python do first?",
+        "moves or adds round or square brackets. What should each pair apply to?",
     )
     SEQUENCE = ("Two steps in the wrong order", "does two steps in the other order.")
     NUMBER = ("A wrong number", "alters a number.")
