@@ -49,12 +49,13 @@ def _tree(process):
     return [root, *root.children(recursive=True)]
 
 
-def build(folder, n_sections=2, service=""):
+def build(folder, n_sections=2, service="", plan="hour"):
     """Build a course on a new seed, and return what that cost."""
     folder.mkdir()
     sections = "".join(f"[sections.S{n}]\n" for n in range(n_sections))
     seed = secrets.randbits(60)
-    (folder / "course.toml").write_text(f"seed = {seed}\n[service]\n{service}\n{sections}")
+    settings = f'seed = {seed}\nplan = "{plan}"\n[service]\n{service}\n{sections}'
+    (folder / "course.toml").write_text(settings)
     return measure(TASTELAB, "build", folder)
 
 

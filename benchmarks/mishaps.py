@@ -23,7 +23,7 @@ FAULTS = {
 
 def mishaps(folder):
     course = folder / "course"
-    build(course)
+    build(course, plan="full")
     uploads = {name: (100, mishap(solved(course, "S0"))) for name, mishap in MISHAPS.items()}
     for name, body in FAULTS.items():
         handin = solved(course, "S0").put(

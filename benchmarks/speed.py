@@ -59,6 +59,8 @@ def interfaces(folder):
         times = {
             "`--help`": measure(TASTELAB, "--help").wall,
             "`init`": measure(TASTELAB, "init", folder / f"new{number}").wall,
+            "`new`": measure(TASTELAB, "new", "mine", cwd=folder / f"new{number}").wall,
+            "`copy`": measure(TASTELAB, "copy", "opening", cwd=folder / f"new{number}").wall,
             "`build`, two sections": build(course, service=service).wall,
         }
         work = save({}, course / "work")
@@ -72,6 +74,8 @@ def interfaces(folder):
         times["The slowest other cell"] = max(map(cell_seconds, cells[1:]))
         one = save(handin.save(), course / "one") / "recommenders.ipynb"
         times["`grade`, one notebook"] = grade(course, one, course / "out1").wall
+        unconfined = "grade", one, "--unconfined", "--out", "out2"
+        times["The same with `--unconfined`"] = measure(TASTELAB, *unconfined, cwd=course).wall
         submissions, _ = a_class(course, 100)
         times["`grade`, 100 notebooks"] = grade(course, submissions, course / "out").wall
         times["`grade` again, nothing changed"] = grade(course, submissions, course / "out").wall
@@ -85,7 +89,7 @@ def interfaces(folder):
 
 def styles(folder):
     course = folder / "course"
-    build(course)
+    build(course, plan="full")
     yield "Seconds, by style of right answer", "The slowest check", "All cells"
     for style in STYLES:
         handin = solved(course, "S0").prefix(
@@ -100,10 +104,10 @@ def styles(folder):
 
 def building(folder):
     yield "", "Seconds", "CPU seconds"
-    costs = {size: build(folder / str(size), size) for size in (2, 10, 20, 40)}
+    costs = {size: build(folder / str(size), size) for size in (2, 20)}
     for size, cost in costs.items():
         yield f"`build`, {size} sections", f"{cost.wall:.1f}", f"{cost.cpu:.1f}"
-    wall, cpu = (costs[40].wall - costs[2].wall) / 38, (costs[40].cpu - costs[2].cpu) / 38
+    wall, cpu = (costs[20].wall - costs[2].wall) / 18, (costs[20].cpu - costs[2].cpu) / 18
     yield "Each added section", f"{wall:.2f}", f"{cpu:.2f}"
     solution = folder / "2/solutions/recommenders-S0-solution.ipynb"
     stock = otter_run(folder / "2", solution, folder / "out")
@@ -113,7 +117,7 @@ def building(folder):
 
 def grading(folder):
     course = folder / "course"
-    build(course)
+    build(course, plan="full")
     small, _ = a_class(course, 100)
     notebooks = sorted(small.glob("*/*.ipynb"))
 

@@ -44,7 +44,7 @@ def read(folder, text, encoding="utf-8"):
         ("[sections.1.2]", r"cannot hold a dot"),
     ],
 )
-def test_a_mistake_gets_one_line_with_the_key_and_the_mend(tmp_path, text, message):
+def test_a_mistake_gets_one_line_with_the_key_and_the_fix(tmp_path, text, message):
     with pytest.raises(UserError, match=message) as raised:
         read(tmp_path, f"seed = 1\n{text}\n")
     assert "\n" not in str(raised.value)

@@ -148,17 +148,17 @@ def test_the_example_class_is_graded_and_labelled(course, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("args", "mend"),
+    ("args", "fix"),
     [
         (["build"], "tastelab init"),
         (["grade", "."], "tastelab build"),
         (["example"], "tastelab build"),
     ],
 )
-def test_a_command_in_the_wrong_folder_says_what_to_do(tmp_path, args, mend):
+def test_a_command_in_the_wrong_folder_says_what_to_do(tmp_path, args, fix):
     done = tastelab(*args, cwd=tmp_path)
     assert (done.returncode, done.stderr.count("\n")) == (1, 1)
-    assert mend in done.stderr
+    assert fix in done.stderr
 
 
 def test_grades_are_not_written_among_the_notebooks_or_over_a_class_by_mistake(course, uploads):
