@@ -23,6 +23,7 @@ def als(
     losses = []
     for _ in range(n_iter):
         user_factors = solve_factors(ratings, item_factors, mean, reg)  # FILL
+        # solve_factors fits ROWS, but titles are columns:
         item_factors = solve_factors(ratings.T, user_factors, mean, reg)  # FILL
         predicted = mean + user_factors @ item_factors.T
         # The errors on the KNOWN ratings only:
