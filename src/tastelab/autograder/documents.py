@@ -114,7 +114,7 @@ def notebook_cells(content: bytes) -> Iterator[Cell]:
         notebook = msgspec.json.decode(_strict(content), type=_Notebook)
     except msgspec.ValidationError:
         raise Unreadable("is not a notebook") from None
-    except (ValueError, RecursionError):
+    except (msgspec.DecodeError, ValueError, RecursionError):
         raise Unreadable("is cut short or damaged; save or download it again") from None
     for cell in notebook.cells:
         yield Cell(cell.cell_type == "code", _tidy("".join(cell.source or "")))
