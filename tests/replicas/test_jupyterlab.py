@@ -147,7 +147,7 @@ def test_a_student_reads_a_diagnosis_fixes_the_answer_and_is_graded(hour, open_n
     check = 'grader.check("q2")'
     student.run(Q2, mistake("Centring on each title's mean"))
     student.run(check)
-    expect(student.output(check)).to_contain_text("Generosity is a property of the user")
+    expect(student.output(check)).to_contain_text("the Pearson correlation between titles")
     student.shoot("wrong", check)
     student.output(check).locator("summary").first.click()
     student.cell(check).locator(OUTPUTS).screenshot(path=student.shots / "diagnosis.png")
