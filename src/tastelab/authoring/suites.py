@@ -50,7 +50,7 @@ class Recipe:
             assert helper.reference
             above = f"import numpy as np\n{helper.folder.imports}"
             sources[name] = (
-                above + helper.folder.support(helper.reference.bare) + helper.reference.bare
+                above + helper.folder.support(helper.reference.solution) + helper.reference.solution
             )
         suite = {
             "function": vars(self.function),
