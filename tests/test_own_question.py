@@ -8,7 +8,7 @@ import pytest
 
 from tastelab.authoring.reference import Reference, count_blanks
 from tastelab.example import blank, solved
-from tests.support import ENV, LIBRARY, ROOT, read_grades, save, tastelab
+from tests.support import ENV, LIBRARY, ROOT, SEED, read_grades, save, tastelab
 
 SOURCE = ROOT / "src/tastelab"
 
@@ -17,7 +17,8 @@ def test_the_manuals_example_works_as_typed(tmp_path):
     page = (ROOT / "docs/own-question.md").read_text()
     assert tastelab("init", tmp_path).returncode == 0
     settings = tmp_path / "course.toml"
-    settings.write_text(settings.read_text().replace("[sections.B1]", ""))
+    started = settings.read_text().replace("[sections.B1]", "")
+    settings.write_text(re.sub(r"seed = \d+", f"seed = {SEED}", started))
     for name, kind, text in re.findall(r"(?ms)(?:^`(\S+)`\n\n)?^```(\w+)\n(.*?)^```", page):
         if kind == "sh":
             done = subprocess.run(text, shell=True, cwd=tmp_path, env=ENV, capture_output=True)
