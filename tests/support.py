@@ -12,11 +12,11 @@ import numpy as np
 import pandas as pd
 from nbclient import NotebookClient
 
+from tastelab import example
 from tastelab.authoring.library import Library, alternatives
 from tastelab.authoring.plans import Plans
 from tastelab.authoring.suites import make_recipe
 from tastelab.checks.answers import Answers
-from tastelab.example.mishaps import Handin
 from tests.command import tastelab
 
 ROOT = Path(__file__).parents[1]
@@ -90,7 +90,7 @@ def snapshot(folder):
 
 
 def blank(course, section="A1"):
-    return Handin(json.loads((course / f"notebooks/recommenders-{section}.ipynb").read_bytes()))
+    return example.blank(course, section)
 
 
 def answers(*sources, style="reference"):
